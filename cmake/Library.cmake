@@ -1,0 +1,50 @@
+# libwold, static and shared, from one set of objects.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(meshoptimizer REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+  expat libdeflate libturbojpeg libxxhash libzip spng)
+
+add_library(wold_internal INTERFACE)
+target_include_directories(wold_internal INTERFACE include src)
+target_link_libraries(wold_internal INTERFACE PkgConfig::JANSSON PkgConfig::LIBRARIES
+  meshoptimizer::meshoptimizer Threads::Threads m ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS src/*.kernel.c)
+list(FILTER sources EXCLUDE REGEX "\\.(kernel|module)\\.c$")
+add_library(wold_objects OBJECT ${sources})
+target_link_libraries(wold_objects PRIVATE wold_internal)
+set_source_files_properties(src/core/version.c PROPERTIES
+  COMPILE_DEFINITIONS WOLD_VERSION="${PROJECT_VERSION}")
+set(objects $<TARGET_OBJECTS:wold_objects>)
+
+# Every *.kernel.c is compiled once for each instruction set; src/core/simd.h picks at run time.
+macro(add_kernels isa lanes)
+  add_library(wold_${isa} OBJECT ${kernels})
+  target_link_libraries(wold_${isa} PRIVATE wold_internal)
+  target_compile_definitions(wold_${isa} PRIVATE WOLD_ISA=${isa} WOLD_LANES=${lanes})
+  target_compile_options(wold_${isa} PRIVATE ${ARGN})
+  list(APPEND objects $<TARGET_OBJECTS:wold_${isa}>)
+endmacro()
+add_kernels(scalar 1 -fno-tree-vectorize)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernels(sse2 4)
+  add_kernels(avx2 8 -mavx2)
+  add_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_kernels(neon 4)
+endif()
+
+add_library(wold_static STATIC ${objects})
+add_library(wold_shared SHARED ${objects})
+foreach(library wold_static wold_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME wold LINKER_LANGUAGE C)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE wold_internal)
+endforeach()
+set_target_properties(wold_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+add_library(wold::wold ALIAS wold_shared)
+add_library(wold::static ALIAS wold_static)

@@ -1,0 +1,61 @@
+/* Ready-made layers: ground from a height source, and instances of models. */
+#ifndef WOLD_LAYERS_H
+#define WOLD_LAYERS_H
+
+#include "height.h"
+#include "layer.h"
+
+/* Writes a linear RGB colour, from 0 to 1, for each sample of the ground. y is its height, and
+ * slope its rise over run. Called from any thread. */
+typedef void wold_painter(const void *user, const wold_samples *at, const float *y,
+                          const float *slope, float *rgb);
+
+/* Ground over the whole world, with skirts, as the material "ground". Everything is borrowed. */
+typedef struct wold_heightfield_desc {
+    size_t struct_size;
+    const wold_height *height; /* asked at each tile's own spacing */
+    size_t resolution;         /* samples along a tile's side, 3 to 257; default 33 */
+    double water_level;  /* a surface is drawn where the ground is below it; default -INFINITY */
+    const void *user;    /* for the callbacks, each of which may be NULL */
+    wold_painter *paint; /* default: grass, and rock where it is steep */
+    /* The sample spacing that an area needs; tiles split below the bake's depth to reach it. */
+    double (*spacing_needed)(const void *user, wold_rect area);
+    /* Openings, such as a tunnel's mouth: whether an area may have any, and then whether a
+     * triangle, as three corners of x, y, z, is left out. */
+    bool (*has_openings)(const void *user, wold_rect area, double spacing);
+    bool (*is_open)(const void *user, const double corners[9], double spacing);
+} wold_heightfield_desc;
+
+WOLD_API void wold_heightfield_desc_init(wold_heightfield_desc *desc, size_t size);
+WOLD_API wold_status wold_heightfield_layer_create(wold_context *ctx,
+                                                   const wold_heightfield_desc *desc,
+                                                   wold_layer **out, wold_error *err);
+
+/* One step of a ladder of ever simpler models. */
+typedef struct wold_rung {
+    const wold_model *model;
+    double
+        from_width; /* used in tiles this wide, in metres, and wider; leaves use the first rung */
+    double error;   /* how far it strays from the first rung's shape, at scale 1 */
+} wold_rung;
+
+/* Many placings of one thing. The models are borrowed, and all else is copied. */
+typedef struct wold_instances_desc {
+    size_t struct_size;
+    const char *name; /* of the glTF nodes; start it with "tree" for trees */
+    const wold_instance *instances;
+    size_t count;
+    const wold_rung *ladder; /* finest first */
+    size_t rung_count;
+    /* A tile with more than this splits, even below the bake's depth, and itself draws an even
+     * share of them. Default 8192. */
+    size_t max_per_tile;
+    /* Non-zero stands each instance on the ground that its tile draws, whatever its y. */
+    size_t on_ground;
+} wold_instances_desc;
+
+WOLD_API void wold_instances_desc_init(wold_instances_desc *desc, size_t size);
+WOLD_API wold_status wold_instance_layer_create(wold_context *ctx, const wold_instances_desc *desc,
+                                                wold_layer **out, wold_error *err);
+
+#endif

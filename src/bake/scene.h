@@ -1,0 +1,39 @@
+/* What the layers of a world share during one bake. They are prepared and built in this order:
+ * ground, forest, water, roads, picture. */
+#ifndef WOLD_BAKE_SCENE_H
+#define WOLD_BAKE_SCENE_H
+
+#include <wold/layer.h>
+
+#include "world/world.h"
+
+typedef struct wold_scene {
+    wold_context *ctx;
+    const wold_world *world;
+    bool ground_in_tiles; /* else the field is what is drawn */
+    bool forest_in_tiles; /* else it is a table */
+    uint32_t resolution;  /* samples along a ground tile's side */
+    /* The whole world's ground, roads cut in, as terrain-height.png gives it. 4 m apart in a world
+     * of 4096 m, and 4097 samples a side at most. Set before any layer is made. */
+    wold_patch field;
+    /* Set by the forest's prepare, and valid until the bake ends; values is NULL without a forest.
+     * closure is the share of the sky that crowns hide; light is what their shade leaves of the
+     * sun. Both run from 0 to 1, and cover the world. */
+    wold_patch closure, light;
+    size_t tree_count;
+} wold_scene;
+
+/* The ground that is drawn with a tile. */
+static inline const wold_patch *wold_scene_ground(const wold_scene *scene, const wold_tile *tile)
+{
+    const wold_patch *own = wold_tile_ground(tile);
+    return own ? own : &scene->field;
+}
+
+/* Each may leave *out NULL when it has nothing to add. */
+wold_status wold_forest_layer(wold_scene *scene, wold_layer **out, wold_error *err);
+wold_status wold_water_layer(wold_scene *scene, wold_layer **out, wold_error *err);
+wold_status wold_road_layer(wold_scene *scene, wold_layer **out, wold_error *err);
+wold_status wold_picture_layer(wold_scene *scene, wold_layer **out, wold_error *err);
+
+#endif

@@ -1,0 +1,43 @@
+/* Files and paths. Errors name the file. */
+#ifndef WOLD_CORE_FILES_H
+#define WOLD_CORE_FILES_H
+
+#include "core/buffer.h"
+
+#define WOLD_PATH_SIZE 4096
+
+typedef struct wold_path {
+    char text[WOLD_PATH_SIZE];
+} wold_path;
+
+/* folder/name; just name if that is absolute, or folder is NULL or empty. */
+wold_status wold_path_join(wold_path *out, const char *folder, const char *name, wold_error *err);
+/* The same for a name from a user's file: if nothing has that name, \ is read as / and letter case
+ * is ignored, as on the system that the file may have come from. */
+wold_status wold_path_resolve(wold_path *out, const char *folder, const char *name,
+                              wold_error *err);
+/* What follows the last slash. */
+const char *wold_path_name(const char *path);
+/* The folder that holds path: "." if it has no slash. */
+void wold_path_folder(wold_path *out, const char *path);
+/* In any letter case. */
+bool wold_path_ends_with(const char *path, const char *ending);
+/* From the root, with links followed as far as the path exists. */
+wold_status wold_path_absolute(wold_path *out, const char *path, wold_error *err);
+/* The way from folder to path. */
+wold_status wold_path_relative(wold_path *out, const char *folder, const char *path,
+                               wold_error *err);
+
+/* The error that errno describes, for a failed attempt to `verb` a path. */
+wold_status wold_file_error(const char *verb, const char *path, wold_error *err);
+bool wold_file_exists(const char *path);
+/* Adds the file to a buffer. One over max_size bytes is refused before it is read. */
+wold_status wold_file_read(const char *path, size_t max_size, wold_buffer *into, wold_error *err);
+/* Makes a new file, which must not exist yet. */
+wold_status wold_file_create(const char *path, const void *bytes, size_t size, wold_error *err);
+/* Makes or replaces a file, whole or not at all, and makes the folders that lead to it. */
+wold_status wold_file_save(const char *path, const void *bytes, size_t size, wold_error *err);
+/* Makes a folder and those that lead to it. */
+wold_status wold_folder_make(const char *path, wold_error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* Height sources, as the rest of the library makes and extends them. */
+#ifndef WOLD_LAND_SOURCE_H
+#define WOLD_LAND_SOURCE_H
+
+#include <wold/height.h>
+
+#include "format/json.h"
+
+/* What a base or an edit is made for. */
+typedef struct wold_land_setup {
+    wold_context *ctx;
+    const char *folder; /* for relative paths, or NULL */
+    double extent;      /* as in wold_height_desc */
+} wold_land_setup;
+
+/* A working base. */
+typedef struct wold_land_base {
+    void *state;
+    wold_sampler *sample; /* given state, and at most WOLD_BLOCK_SIZE samples at a time */
+    void (*destroy)(void *state);
+    wold_height_info info; /* its text lives as long as state */
+} wold_land_base;
+
+/* A source from its JSON, which may be NULL. Error keys start below the source: "edits[3].radius".
+ */
+wold_status wold_height_from_json(const wold_land_setup *setup, const json_t *source,
+                                  wold_height **out, wold_error *err);
+
+/* The "dem" base, from its JSON object. Defined in land/elevation/. */
+wold_status wold_dem_base_create(const wold_land_setup *setup, const json_t *object,
+                                 wold_land_base *out, wold_error *err);
+
+#endif
