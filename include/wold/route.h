@@ -1,4 +1,5 @@
-/* Routes from files: GPX, GeoJSON, KML and CSV, as their programs write them. */
+/* Routes from files: GPX, GeoJSON, KML and CSV, as their programs write them, also in gzip or
+ * zip (KMZ). The content says which it is, not the name. docs/route-files.md has the rules. */
 #ifndef WOLD_ROUTE_H
 #define WOLD_ROUTE_H
 
@@ -20,6 +21,10 @@ typedef struct wold_route {
  * the longest is taken, and a warning says which and how to choose. */
 WOLD_API wold_status wold_route_load(wold_context *ctx, const char *path, const char *choice,
                                      wold_route **out, wold_error *err);
+/* The same from a file's bytes. name stands for the file in messages, and may be NULL. */
+WOLD_API wold_status wold_route_parse(wold_context *ctx, const void *bytes, size_t size,
+                                      const char *name, const char *choice, wold_route **out,
+                                      wold_error *err);
 WOLD_API void wold_route_destroy(wold_route *route);
 
 #endif
