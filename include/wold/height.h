@@ -22,6 +22,18 @@ WOLD_API wold_status wold_height_create(wold_context *ctx, const wold_height_des
                                         wold_height **out, wold_error *err);
 WOLD_API void wold_height_destroy(wold_height *height);
 
+/* The source as JSON that wold_height_create reads back, disabled edits included. Free it with
+ * wold_free. Sources from wold_height_derive and wold_height_from_sampler have none. */
+WOLD_API wold_status wold_height_to_json(const wold_height *height, char **json, wold_error *err);
+
+/* A named landscape. Owned by the library; fields may be appended. */
+typedef struct wold_preset {
+    const char *name, *description;
+} wold_preset;
+
+/* The presets in turn, from index 0; NULL after the last. */
+WOLD_API const wold_preset *wold_preset_at(size_t index);
+
 /* Heights in metres, for any number of samples. The same place and spacing give the same bits in
  * any batch, on any thread and CPU. Neither call allocates or starts threads. */
 WOLD_API void wold_height_sample(const wold_height *height, const wold_samples *at, double *y);
@@ -65,5 +77,47 @@ WOLD_API wold_status wold_height_derive(wold_context *ctx, const wold_height *pa
 /* A source whose ground is a function of the caller's. It borrows user. */
 WOLD_API wold_status wold_height_from_sampler(wold_context *ctx, wold_sampler *sample,
                                               const void *user, wold_height **out, wold_error *err);
+
+/* What a registered kind is asked to make. Valid during the call; fields may be appended. */
+typedef struct wold_height_request {
+    wold_context *ctx;
+    const char *json;   /* the base's or the edit's object, without "enabled" */
+    const char *folder; /* these two as in wold_height_desc */
+    double extent;
+} wold_height_request;
+
+/* A kind of base of the program's own. */
+typedef struct wold_base_kind {
+    size_t struct_size;
+    const char *name; /* its "kind": 1 to 63 bytes, in any letter case; copied */
+    void *user;
+    wold_status (*create)(void *user, const wold_height_request *request, void **state,
+                          wold_error *err);
+    wold_sampler *sample;         /* given state */
+    void (*destroy)(void *state); /* may be NULL */
+} wold_base_kind;
+
+/* A kind of edit of the program's own. */
+typedef struct wold_edit_kind {
+    size_t struct_size;
+    const char *name; /* as in wold_base_kind */
+    void *user;
+    /* Also called for a disabled edit, which is then destroyed unused. */
+    wold_status (*create)(void *user, const wold_height_request *request, wold_edit *edit,
+                          wold_error *err);
+    /* May be NULL. Called once before the edit is applied, with the ground that the base and the
+     * earlier edits leave, which is valid during the call. */
+    wold_status (*prepare)(void *state, const wold_height *before, wold_error *err);
+} wold_edit_kind;
+
+WOLD_API void wold_base_kind_init(wold_base_kind *kind, size_t size);
+WOLD_API void wold_edit_kind_init(wold_edit_kind *kind, size_t size);
+
+/* Lets the sources and projects of this context use a kind, up to 256 in all. A name that is taken
+ * is refused. Not while another thread uses the context. */
+WOLD_API wold_status wold_height_register_base(wold_context *ctx, const wold_base_kind *kind,
+                                               wold_error *err);
+WOLD_API wold_status wold_height_register_edit(wold_context *ctx, const wold_edit_kind *kind,
+                                               wold_error *err);
 
 #endif

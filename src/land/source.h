@@ -13,12 +13,17 @@ typedef struct wold_land_setup {
     double extent;      /* as in wold_height_desc */
 } wold_land_setup;
 
+/* As wold_height_sample_soil, for ground that has soil. */
+typedef void wold_soil_sampler(const void *state, const wold_samples *at, float *flow,
+                               float *sediment);
+
 /* A working base. */
 typedef struct wold_land_base {
     void *state;
     wold_sampler *sample; /* given state, and at most WOLD_BLOCK_SIZE samples at a time */
     void (*destroy)(void *state);
-    wold_height_info info; /* its text lives as long as state */
+    wold_height_info info;   /* its text lives as long as state */
+    wold_soil_sampler *soil; /* NULL unless the base was eroded */
 } wold_land_base;
 
 /* A source from its JSON, which may be NULL. Error keys start below the source: "edits[3].radius".

@@ -1,0 +1,78 @@
+/* The "procedural" and "preset" bases. */
+#include "core/context.h"
+#include "core/error.h"
+#include "land/bases/profile.h"
+#include "land/kinds.h"
+
+#define MOST_RELIEF 100
+
+typedef struct preset {
+    wold_preset label;
+    wold_profile profile;
+} preset;
+
+static const preset presets[] = {
+    {{"shipped", "A bit of everything: hills, a mountain range, a winding canyon and lakes."},
+     {20, 45, 625, 360, 1 / 0.0011, 0.60, 120, 70, 240, 60, 1 / 0.0009}},
+    {{"mountains", "High ridges nearly everywhere, with little level ground between them."},
+     {60, 70, 625, 900, 1400, 0.82}},
+    {{"lakes", "Low country whose broad basins lie under water."},
+     {26, 55, 900, 90, 1600, 0.35, .basin = 190, 1500}},
+    {{"hills", "Gentle, dry, rolling ground that takes a road anywhere."}, {30, 40, 1100}},
+    {{"canyon", "A high plateau split by one deep, winding gorge."},
+     {150, 35, 800, 60, 1200, 0.30, 320, 140, 420}},
+};
+
+const wold_preset *wold_preset_at(size_t index)
+{
+    return index < WOLD_COUNT(presets) ? &presets[index].label : NULL;
+}
+
+typedef struct preset_keys {
+    const char *kind, *name;
+    double relief;
+    int64_t seed;
+} preset_keys;
+
+/* The procedural base has the first two. */
+static const wold_field preset_fields[] = {
+    {"kind", WOLD_FIELD_TEXT, offsetof(preset_keys, kind)},
+    {"relief", WOLD_FIELD_NUMBER, offsetof(preset_keys, relief), 0, MOST_RELIEF,
+     "relief multiplies heights: 0.5 halves them"},
+    {"name", WOLD_FIELD_TEXT, offsetof(preset_keys, name)},
+    {"seed", WOLD_FIELD_INTEGER, offsetof(preset_keys, seed), -WOLD_MAX_SEED, WOLD_MAX_SEED},
+};
+
+static wold_status create_profile(wold_arena *arena, const wold_profile *profile,
+                                  const preset_keys *keys, wold_land_base *out, wold_error *err)
+{
+    const wold_profile_base base = {*profile, keys->relief, keys->seed};
+    out->state = wold_arena_copy(arena, &base, sizeof base);
+    out->sample = WOLD_KERNEL_PICK(arena->ctx->simd, wold_profile_sample);
+    return out->state ? WOLD_OK : wold_no_memory(err);
+}
+
+wold_status wold_procedural_create(const wold_land_setup *setup, wold_arena *arena,
+                                   const json_t *object, wold_land_base *out, wold_error *err)
+{
+    (void)setup;
+    preset_keys keys = {.relief = 0.5};
+    WOLD_TRY(wold_fields_read(object, preset_fields, 2, &keys, err));
+    return create_profile(arena, &presets[0].profile, &keys, out, err);
+}
+
+wold_status wold_preset_create(const wold_land_setup *setup, wold_arena *arena,
+                               const json_t *object, wold_land_base *out, wold_error *err)
+{
+    (void)setup;
+    preset_keys keys = {.name = presets[0].label.name, .relief = 1};
+    WOLD_TRY(wold_fields_read(object, preset_fields, WOLD_COUNT(preset_fields), &keys, err));
+    const char *names[WOLD_COUNT(presets)];
+    for (size_t i = 0; i < WOLD_COUNT(presets); i++)
+        names[i] = presets[i].label.name;
+    size_t index = 0;
+    const wold_status status =
+        wold_choose(keys.name, names, WOLD_COUNT(names), "preset", &index, err);
+    WOLD_TRY(wold_error_within(status, err, "name"));
+    return create_profile(arena, &presets[index].profile, &keys, out, err);
+}

@@ -1,0 +1,33 @@
+/* The kinds of base and edit: Wold's own, and those that the program registered. */
+#ifndef WOLD_LAND_KINDS_H
+#define WOLD_LAND_KINDS_H
+
+#include "land/stack.h"
+
+/* Each makes its kind from a JSON object, into a result that starts as zero. The arena lasts as
+ * long as the source. On failure there is nothing to destroy. */
+typedef wold_status wold_base_maker(const wold_land_setup *setup, wold_arena *arena,
+                                    const json_t *object, wold_land_base *out, wold_error *err);
+typedef wold_status wold_edit_maker(const wold_land_setup *setup, wold_arena *arena,
+                                    const json_t *object, wold_land_edit *out, wold_error *err);
+
+/* Whichever kind the object names. */
+wold_base_maker wold_base_create;
+wold_edit_maker wold_edit_create;
+
+wold_base_maker wold_procedural_create, wold_preset_create;
+wold_edit_maker wold_sculpt_create, wold_channel_create;
+
+/* Limits that the kinds share, in metres. */
+#define WOLD_MAX_HEIGHT 1e5
+#define WOLD_MIN_LENGTH 1e-3
+/* The whole numbers that every JSON reader keeps exact. */
+#define WOLD_MAX_SEED 0x1p53
+
+static inline wold_rect wold_rect_about(const double centre[2], double radius)
+{
+    return (wold_rect){centre[0] - radius, centre[1] - radius, centre[0] + radius,
+                       centre[1] + radius};
+}
+
+#endif

@@ -1,0 +1,156 @@
+/* A height source from JSON, and back. */
+#include "land/source.h"
+
+#include <string.h>
+
+#include "core/context.h"
+#include "core/error.h"
+#include "land/kinds.h"
+
+#define MOST_EDITS 1e6
+#define DEFAULT_SOURCE "{\"base\": {\"kind\": \"procedural\"}, \"edits\": []}"
+
+typedef struct source_keys {
+    const json_t *base, *edits;
+} source_keys;
+
+static const wold_field source_fields[] = {
+    {"base", WOLD_FIELD_OBJECT, offsetof(source_keys, base)},
+    {"edits", WOLD_FIELD_LIST, offsetof(source_keys, edits), 0, MOST_EDITS},
+};
+
+static bool is_enabled(const json_t *edit)
+{
+    return !json_is_false(json_object_get(edit, "enabled"));
+}
+
+/* A disabled edit is made as well, so that its faults are not saved up for later. */
+static wold_status add_edit(const wold_land_setup *setup, wold_height *height, const json_t *object,
+                            wold_error *err)
+{
+    const json_t *enabled = json_object_get(object, "enabled");
+    if (enabled && !json_is_boolean(enabled) && !json_is_null(enabled))
+        return wold_error_within(wold_fail(err, WOLD_INVALID, "must be true or false"), err,
+                                 "enabled");
+    json_t *rest = enabled ? json_copy((json_t *)object) : NULL;
+    if (enabled && !rest)
+        return wold_no_memory(err);
+    json_object_del(rest, "enabled");
+    wold_land_edit made = {0};
+    const wold_status status =
+        wold_edit_create(setup, &height->arena, rest ? rest : object, &made, err);
+    json_decref(rest);
+    WOLD_TRY(status);
+    if (is_enabled(object))
+        height->edits[height->edit_count++] = made;
+    else if (made.edit.destroy)
+        made.edit.destroy(made.edit.state);
+    return WOLD_OK;
+}
+
+static wold_status prepare_edits(wold_height *height, const json_t *list, wold_error *err)
+{
+    wold_height before = *height;
+    before.edit_count = 0;
+    before.json = NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (!is_enabled(json_array_get(list, i)))
+            continue;
+        const wold_land_edit *edit = &height->edits[before.edit_count];
+        if (edit->prepare) {
+            WOLD_TRY(wold_check_cancel(height->arena.ctx, err));
+            const wold_status status = edit->prepare(edit->edit.state, &before, err);
+            WOLD_TRY(wold_error_within(status, err, "edits[%zu]", i));
+        }
+        before.edit_count++;
+        before.edits_have_soil |= edit->soil != NULL;
+    }
+    height->edits_have_soil = before.edits_have_soil;
+    return WOLD_OK;
+}
+
+static wold_status keep_json(wold_height *height, const json_t *source, wold_error *err)
+{
+    wold_buffer text = {height->arena.ctx};
+    if (json_is_object(source))
+        wold_json_write(&text, source, true);
+    else
+        wold_buffer_add_text(&text, DEFAULT_SOURCE);
+    height->json = (char *)text.bytes;
+    return wold_buffer_status(&text, err);
+}
+
+/* The edits are read first, so that a mistake in one is reported before a slow base is made. */
+static wold_status build(const wold_land_setup *setup, wold_height *height, const source_keys *keys,
+                         wold_error *err)
+{
+    for (size_t i = 0; i < json_array_size(keys->edits); i++) {
+        const wold_status status = add_edit(setup, height, json_array_get(keys->edits, i), err);
+        WOLD_TRY(wold_error_within(status, err, "edits[%zu]", i));
+    }
+    wold_land_base base = {.info.relief = 1};
+    wold_base_maker *make = keys->base ? wold_base_create : wold_procedural_create;
+    WOLD_TRY(wold_error_within(make(setup, &height->arena, keys->base, &base, err), err, "base"));
+    height->base = base;
+    WOLD_TRY(wold_height_index(height, err));
+    return prepare_edits(height, keys->edits, err);
+}
+
+wold_status wold_height_from_json(const wold_land_setup *setup, const json_t *source,
+                                  wold_height **out, wold_error *err)
+{
+    *out = NULL;
+    source_keys keys = {0};
+    WOLD_TRY(wold_fields_read(source, source_fields, WOLD_COUNT(source_fields), &keys, err));
+    wold_height *height = wold_height_new(setup->ctx, json_array_size(keys.edits));
+    if (!height)
+        return wold_no_memory(err);
+    wold_status status = build(setup, height, &keys, err);
+    if (status == WOLD_OK)
+        status = keep_json(height, source, err);
+    if (status == WOLD_OK)
+        *out = height;
+    else
+        wold_height_destroy(height);
+    return status;
+}
+
+static const wold_height_desc default_desc = {sizeof default_desc, .extent = 4096};
+
+void wold_height_desc_init(wold_height_desc *desc, size_t size)
+{
+    wold_desc_init(desc, size, &default_desc, sizeof default_desc);
+}
+
+wold_status wold_height_create(wold_context *ctx, const wold_height_desc *desc, wold_height **out,
+                               wold_error *err)
+{
+    *out = NULL;
+    wold_height_desc d = default_desc;
+    if (desc)
+        WOLD_TRY(wold_desc_read(&d, sizeof d, desc, err));
+    if (!(d.extent > 0 && d.extent <= 2 * WOLD_MAX_COORDINATE))
+        return wold_error_within(
+            wold_fail(err, WOLD_INVALID, "must be above 0 and at most 20,000 km, in metres"), err,
+            "extent");
+    json_t *source = NULL;
+    if (d.json)
+        WOLD_TRY(wold_json_parse(ctx, d.json, strlen(d.json), &source, err));
+    const wold_land_setup setup = {ctx, d.folder, d.extent};
+    const wold_status status = wold_height_from_json(&setup, source, out, err);
+    json_decref(source);
+    if (status != WOLD_OK && d.json && err && !err->file[0])
+        wold_json_locate(d.json, strlen(d.json), err);
+    return status;
+}
+
+wold_status wold_height_to_json(const wold_height *height, char **json, wold_error *err)
+{
+    *json = NULL;
+    if (!height->json)
+        return wold_fail(err, WOLD_INVALID,
+                         "this source was made from functions, which cannot be saved; register "
+                         "them as kinds, and create it from JSON");
+    *json = wold_copy_text(height->arena.ctx, height->json);
+    return *json ? WOLD_OK : wold_no_memory(err);
+}

@@ -1,0 +1,47 @@
+/* The inside of a height source: a base, or a parent, under a stack of edits. */
+#ifndef WOLD_LAND_STACK_H
+#define WOLD_LAND_STACK_H
+
+#include "core/rect_index.h"
+#include "land/source.h"
+
+/* An edit, with what only some kinds have. */
+typedef struct wold_land_edit {
+    wold_edit edit;
+    /* As in wold_edit_kind: where the slow work goes, so that a disabled edit costs nothing. */
+    wold_status (*prepare)(void *state, const wold_height *before, wold_error *err);
+    wold_soil_sampler *soil; /* blends into the values that it is given */
+} wold_land_edit;
+
+/* Edits are indexed in runs of this many, so that a query can put what it finds in order with a
+ * bit set of a fixed size. */
+enum {
+    WOLD_EDIT_RUN = 4096
+};
+
+struct wold_height {
+    wold_arena arena;
+    const wold_height *parent; /* or NULL, and then base is set */
+    wold_land_base base;
+    wold_land_edit *edits;
+    size_t edit_count;
+    wold_rect_index *runs;
+    double widest_spread;
+    bool edits_have_soil;
+    char *json; /* or NULL */
+};
+
+/* An empty source with room for this many edits; NULL when out of memory. */
+wold_height *wold_height_new(wold_context *ctx, size_t edit_room);
+
+/* Checks that an edit of the caller's can be used. */
+wold_status wold_edit_check(const wold_edit *edit, wold_error *err);
+
+/* Indexes the edits, once all are in place. */
+wold_status wold_height_index(wold_height *height, wold_error *err);
+
+/* Applies the source's own edits, in order, to at most WOLD_BLOCK_SIZE samples. A grid is at most
+ * WOLD_BLOCK_SIDE a side, and its spacing is above 0. */
+void wold_height_apply_edits(const wold_height *height, const wold_samples *at, double *y);
+
+#endif
