@@ -3,6 +3,7 @@
 #define WOLD_APP_CLI_H
 
 #include <jansson.h>
+#include <stdio.h>
 
 #include <wold/world.h>
 
@@ -48,6 +49,9 @@ typedef struct command {
     wold_status (*run)(invocation *call, wold_error *err);
 } command;
 
+/* Reads a finite decimal number between blanks. Returns what follows, or NULL. */
+const char *read_number(const char *text, double *value);
+
 bool option_given(const invocation *call, const char *name);
 /* The value of the index-th use of an option, or NULL. */
 const char *option_text(const invocation *call, const char *name, size_t index);
@@ -78,16 +82,26 @@ typedef struct option_group {
 } option_group;
 
 extern const option_group basic_options, elevation_options, road_options;
+/* The three, and then NULL. */
+extern const option_group *const world_options[];
 
 /* The project at path, or the default one for NULL, with the world options applied. */
 wold_status open_project(invocation *call, const char *path, wold_project **out, wold_error *err);
-/* The same for the operand, compiled. */
+wold_status compile_project(invocation *call, const wold_project *project, bool with_roads,
+                            wold_world **out, wold_error *err);
+/* Both, for the operand. */
 wold_status open_world(invocation *call, bool with_roads, wold_world **out, wold_error *err);
 
 /* Prints an object, with the warnings added, as one line; takes the reference. */
 void print_result(invocation *call, json_t *result);
 /* json_string for any bytes, such as a path: what is not UTF-8 is replaced. */
 json_t *text_value(const char *text);
+/* fputs for text from a user's file, whose control characters must not reach a terminal. */
+void print_text(FILE *stream, const char *text);
+/* Wipes the progress bar, before other text goes to the terminal. */
+void clear_progress(void);
+/* Seconds spent so far in each stage that reported progress, as a new object. */
+json_t *stage_seconds(void);
 /* True once the user has pressed Ctrl-C, or the process was asked to end. */
 bool interrupted(void);
 

@@ -1,8 +1,198 @@
-#include <stdio.h>
+/* The wold command: finds the subcommand, sorts its arguments and runs it. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "cli.h"
+#include "report.h"
 
-int main(void)
+#define COMMAND(name) extern const command name##_command;
+#include "commands.inc"
+#undef COMMAND
+
+#define COMMAND(name) &name##_command,
+static const command *const commands[] = {
+#include "commands.inc"
+    NULL};
+
+static const option common_options[] = {
+    {"json", NULL, "print one machine-readable result"},
+    {"threads", "N", "working threads (one for each core)"},
+    {"help", NULL, "show this help"},
+    {0},
+};
+
+static void print_overview(FILE *stream)
 {
-    return puts(wold_version()) < 0;
+    fputs("Wold turns land, routes, water and forest into a streamable, drivable 3D world.\n\n"
+          "usage: wold COMMAND [options]\n\n",
+          stream);
+    for (const command *const *c = commands; *c; c++)
+        fprintf(stream, "  %-9s %s\n", (*c)->name, (*c)->summary);
+    fputs("\nExample:\n  wold bake --output world --view\n\n"
+          "`wold COMMAND --help` gives a command's options; `wold --version` gives the version.\n",
+          stream);
+}
+
+static void print_options(const char *title, const option *options)
+{
+    if (!options || !options->name)
+        return;
+    printf("\n%s options:\n", title);
+    for (const option *o = options; o->name; o++) {
+        const int width = printf("  --%s %s", o->name, o->value ? o->value : "");
+        printf("%s%*s%s\n", width < 28 ? "" : "\n", width < 28 ? 28 - width : 28, "", o->help);
+    }
+}
+
+static void print_help(const command *c)
+{
+    printf("wold %s: %s\n\nusage: wold %s %s\n\nExample:\n  %s\n", c->name, c->summary, c->name,
+           c->usage, c->example);
+    print_options("Command", c->options);
+    for (const option_group *const *group = world_options; c->takes_world && *group; group++)
+        print_options((*group)->title, (*group)->options);
+    print_options("General", common_options);
+}
+
+static const option *find_in(const option *options, const char *name, size_t length)
+{
+    for (const option *o = options; o && o->name; o++)
+        if (strlen(o->name) == length && memcmp(o->name, name, length) == 0)
+            return o;
+    return NULL;
+}
+
+static const option *find_option(const command *c, const char *word)
+{
+    static const char *const aliases[][2] = {
+        {"-o", "--output"}, {"-h", "--help"}, {"--center", "--centre"}};
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
+        if (strlen(aliases[i][0]) == length && memcmp(word, aliases[i][0], length) == 0) {
+            word = aliases[i][1];
+            length = strlen(word);
+        }
+    if (word[1] != '-')
+        return NULL;
+    const option *found = find_in(c->options, word + 2, length - 2);
+    for (const option_group *const *group = world_options; !found && c->takes_world && *group;
+         group++)
+        found = find_in((*group)->options, word + 2, length - 2);
+    return found ? found : find_in(common_options, word + 2, length - 2);
+}
+
+/* Reads the option at **words, and its value, and moves past them. */
+static wold_status take_option(const command *c, char ***words, argument *arguments,
+                               invocation *call, wold_error *err)
+{
+    const char *word = *(*words)++, *equals = strchr(word, '=');
+    const option *o = find_option(c, word);
+    if (!o)
+        return wold_fail(err, WOLD_INVALID, "unknown option %s; `wold %s --help` lists the options",
+                         word, c->name);
+    const char *value = equals ? equals + 1 : NULL;
+    if (value && !o->value)
+        return wold_fail(err, WOLD_INVALID, "--%s takes no value", o->name);
+    /* A value may be a negative number, but not the next option. */
+    if (o->value && !value && **words && strncmp(**words, "--", 2) != 0)
+        value = *(*words)++;
+    if (o->value && !value)
+        return wold_fail(err, WOLD_INVALID, "--%s needs a value: --%s %s", o->name, o->name,
+                         o->value);
+    /* Of an option given twice the last counts, so that a script's defaults can be overridden. */
+    size_t slot = 0;
+    while (slot < call->argument_count && (o->repeatable || arguments[slot].option != o))
+        slot++;
+    arguments[slot] = (argument){o, value};
+    call->argument_count += slot == call->argument_count;
+    return WOLD_OK;
+}
+
+static wold_status sort_arguments(const command *c, char **words, argument *arguments,
+                                  invocation *call, wold_error *err)
+{
+    for (bool options_ended = false; *words;) {
+        if (!options_ended && strcmp(*words, "--") == 0) {
+            options_ended = true;
+            words++;
+        } else if (!options_ended && (*words)[0] == '-' && (*words)[1]) {
+            TRY(take_option(c, &words, arguments, call, err));
+        } else if (call->operand) {
+            return wold_fail(err, WOLD_INVALID,
+                             "\"%s\" is one argument too many; usage: wold %s %s", *words, c->name,
+                             c->usage);
+        } else {
+            call->operand = *words++;
+        }
+    }
+    return WOLD_OK;
+}
+
+static wold_status run(const command *c, char **words, argument *arguments, invocation *call,
+                       wold_error *err)
+{
+    TRY(sort_arguments(c, words, arguments, call, err));
+    if (option_given(call, "help")) {
+        print_help(c);
+        return WOLD_OK;
+    }
+    int64_t threads = 0;
+    TRY(option_integer(call, "threads", 1, 256, &threads, err));
+    wold_context_desc desc;
+    wold_context_desc_init(&desc, sizeof desc);
+    desc.threads = (size_t)threads;
+    report_to_terminal(call, &desc);
+    TRY(wold_context_create(&desc, &call->ctx, err));
+    TRY(c->run(call, err));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return wold_fail(err, WOLD_IO, "cannot write the result: %s", strerror(errno));
+    return WOLD_OK;
+}
+
+static int run_command(const command *c, char **words, size_t word_count)
+{
+    argument *arguments = calloc(word_count + 1, sizeof *arguments);
+    invocation call = {.arguments = arguments, .warnings = json_array()};
+    for (char **word = words; *word; word++)
+        call.json |= strcmp(*word, "--json") == 0;
+    wold_error err = {0};
+    const wold_status status = arguments ? run(c, words, arguments, &call, &err)
+                                         : wold_fail(&err, WOLD_NO_MEMORY, "out of memory");
+    clear_progress();
+    if (status != WOLD_OK)
+        print_error(&call, &err);
+    wold_context_destroy(call.ctx);
+    json_decref(call.warnings);
+    free(arguments);
+    if (status == WOLD_INVALID || status == WOLD_TOO_NEW || status == WOLD_TOO_LARGE ||
+        status == WOLD_NOT_FOUND)
+        return 2;
+    return status != WOLD_OK || call.failed;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return 2;
+    }
+    if (strcmp(argv[1], "--version") == 0)
+        return printf("wold %s\n", wold_version()) < 0;
+    const bool help =
+        !strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
+    if (help && argc == 2) {
+        print_overview(stdout);
+        return 0;
+    }
+    const char *name = argv[1 + help];
+    for (const command *const *c = commands; *c; c++) {
+        if (strcmp((*c)->name, name) != 0)
+            continue;
+        if (!help)
+            return run_command(*c, argv + 2, (size_t)argc - 2);
+        print_help(*c);
+        return 0;
+    }
+    fprintf(stderr, "wold: unknown command \"%s\"; `wold --help` lists the commands\n", name);
+    return 2;
 }

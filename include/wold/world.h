@@ -9,6 +9,10 @@
 
 typedef struct wold_world wold_world;
 
+/* The least and greatest side of a world, in metres. */
+#define WOLD_MIN_EXTENT 16.0
+#define WOLD_MAX_EXTENT 1e6
+
 typedef struct wold_world_desc {
     size_t struct_size;
     const wold_project *project;

@@ -1,0 +1,163 @@
+#include "report.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 30,
+    MAX_STAGES = 32
+};
+
+static atomic_bool stop_asked;
+
+static struct {
+    bool on_terminal, shown;
+    double drawn_at;
+    struct {
+        char name[32];
+        double started;
+    } stages[MAX_STAGES];
+    size_t stage_count;
+} progress;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void clear_progress(void)
+{
+    if (progress.shown)
+        fputs("\r\033[K", stderr);
+    progress.shown = false;
+}
+
+static void on_progress(void *user, const char *stage, size_t done, size_t total)
+{
+    (void)user;
+    const size_t count = progress.stage_count;
+    const bool fresh = !count || strcmp(progress.stages[count - 1].name, stage) != 0;
+    if (fresh && count < MAX_STAGES) {
+        snprintf(progress.stages[count].name, sizeof progress.stages[count].name, "%s", stage);
+        progress.stages[progress.stage_count++].started = now();
+    }
+    if (!progress.on_terminal || (!fresh && now() - progress.drawn_at < 0.05))
+        return;
+    char bar[BAR_WIDTH + 1] = "";
+    const size_t percent = total && done <= total ? 100 * done / total : 0;
+    memset(bar, '#', percent * BAR_WIDTH / 100);
+    fprintf(stderr, "\r%-10s [%-*s] %3zu%%\033[K", stage, BAR_WIDTH, bar, percent);
+    progress.shown = true;
+    progress.drawn_at = now();
+}
+
+json_t *stage_seconds(void)
+{
+    json_t *stages = json_object();
+    for (size_t i = 0; i < progress.stage_count; i++) {
+        const char *name = progress.stages[i].name;
+        const double ended = i + 1 < progress.stage_count ? progress.stages[i + 1].started : now();
+        const double earlier = json_number_value(json_object_get(stages, name));
+        json_object_set_new(stages, name, json_real(earlier + ended - progress.stages[i].started));
+    }
+    return stages;
+}
+
+void print_text(FILE *stream, const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        fputc((*c < ' ' && *c != '\n' && *c != '\t') || *c == 0x7F ? '?' : *c, stream);
+}
+
+static void print_message(const char *label, const char *message)
+{
+    clear_progress();
+    fputs(label, stderr);
+    print_text(stderr, message);
+    fputc('\n', stderr);
+}
+
+static void on_warning(void *user, const char *message)
+{
+    const invocation *call = user;
+    json_t *text = text_value(message);
+    /* Options and the compiled world may both read one file. */
+    bool repeated = false;
+    for (size_t i = 0; i < json_array_size(call->warnings); i++)
+        repeated |= json_equal(json_array_get(call->warnings, i), text);
+    if (!repeated) {
+        print_message("wold: warning: ", message);
+        json_array_append(call->warnings, text);
+    }
+    json_decref(text);
+}
+
+bool interrupted(void)
+{
+    return atomic_load(&stop_asked);
+}
+
+static bool should_cancel(void *user)
+{
+    (void)user;
+    return interrupted();
+}
+
+static void on_signal(int number)
+{
+    (void)number;
+    atomic_store(&stop_asked, true);
+}
+
+void report_to_terminal(invocation *call, wold_context_desc *desc)
+{
+    progress.on_terminal = isatty(STDERR_FILENO);
+    desc->user = call;
+    desc->on_progress = on_progress;
+    desc->on_warning = on_warning;
+    desc->should_cancel = should_cancel;
+    /* The first signal lets the job clear up; a second ends the process. */
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    /* A limit on file size then shows as a failed write. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+json_t *text_value(const char *text)
+{
+    json_t *value = json_string(text);
+    char *ascii = value ? NULL : strdup(text);
+    for (char *c = ascii; c && *c; c++)
+        if (*c & 0x80)
+            *c = '?';
+    if (ascii)
+        value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+void print_result(invocation *call, json_t *result)
+{
+    clear_progress();
+    json_object_set(result, "warnings", call->warnings);
+    json_dumpf(result, stdout, JSON_REAL_PRECISION(12));
+    putchar('\n');
+    fflush(stdout);
+    json_decref(result);
+}
+
+void print_error(invocation *call, const wold_error *err)
+{
+    char text[1400];
+    print_message("wold: ", wold_error_format(err, text, sizeof text));
+    if (call->json)
+        print_result(call, json_pack("{s:o}", "error", text_value(text)));
+}
