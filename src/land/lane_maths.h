@@ -20,6 +20,19 @@ static inline vu32 v_load_bits(const uint32_t *values)
     return v;
 }
 
+/* Whether any bit is set. */
+static inline bool v_any(vu32 v)
+{
+#if defined(__x86_64__) && WOLD_LANES == 8
+    return !_mm256_testz_si256((__m256i)v, (__m256i)v);
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < WOLD_LANES; lane++)
+        bits |= v[lane];
+    return bits != 0;
+#endif
+}
+
 /* Splits a lattice coordinate into its cell, plus WOLD_CELL_BIAS, and its place in that cell. This
  * is the only step that needs doubles. NaN and far places are clamped. */
 static inline void split_coordinate(double coordinate, uint32_t *cell, float *place)

@@ -1,7 +1,7 @@
 #include "land/bases/profile.h"
 
 #include "land/lane_maths.h"
-#include "land/value_noise.h"
+#include "land/noise/value.h"
 
 #define NOISE WOLD_KERNEL(wold_value_noise)
 

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/maths.h"
 #include "land/kinds.h"
-#include "land/value_noise.h"
+#include "land/noise/value.h"
 
 typedef struct sculpt {
     const char *kind;

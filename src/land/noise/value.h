@@ -1,6 +1,6 @@
 /* The lattice value noise of OpenGLContext-editor, whose kinds of ground Wold keeps. */
-#ifndef WOLD_LAND_VALUE_NOISE_H
-#define WOLD_LAND_VALUE_NOISE_H
+#ifndef WOLD_LAND_NOISE_VALUE_H
+#define WOLD_LAND_NOISE_VALUE_H
 
 #include "core/blocks.h"
 #include "core/simd.h"

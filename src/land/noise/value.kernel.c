@@ -1,8 +1,9 @@
 /* A grid shares lattice values along its rows and down its columns, but does the same arithmetic on
  * them as a batch of points does, so both give the same bits. */
-#include "land/value_noise.h"
+#include "land/noise/value.h"
 
 #include "land/lane_maths.h"
+#include "land/noise/wide_lanes.h"
 
 #define X_STEP 374761393U
 #define Z_STEP 668265263U
@@ -10,37 +11,16 @@
 #define SCRAMBLE 1274126177U
 #define LATTICE_MAX 0xFFFFFF
 
-/* The hash is 64 bits wide, so a vector of cells becomes two: its even lanes and its odd ones. */
-#if WOLD_LANES == 1
-typedef uint64_t vu64 __attribute__((vector_size(8)));
-#else
-typedef uint64_t vu64 __attribute__((vector_size(4 * WOLD_LANES)));
-#endif
-
 typedef struct keys {
     vu64 even, odd;
 } keys;
 
-/* The low 32 bits of each lane, times factor. */
-static inline vu64 widening_product(vu64 v, uint32_t factor)
-{
-#if defined(__x86_64__) && WOLD_LANES == 16
-    return (vu64)_mm512_mul_epu32((__m512i)v, _mm512_set1_epi64(factor));
-#elif defined(__x86_64__) && WOLD_LANES == 8
-    return (vu64)_mm256_mul_epu32((__m256i)v, _mm256_set1_epi64x(factor));
-#elif defined(__x86_64__) && WOLD_LANES == 4
-    return (vu64)_mm_mul_epu32((__m128i)v, _mm_set1_epi64x(factor));
-#else
-    return (v & 0xFFFFFFFFU) * factor;
-#endif
-}
-
 static inline keys keys_of(vu32 cells, uint32_t step)
 {
 #if WOLD_LANES == 1
-    return (keys){widening_product((vu64){cells[0]}, step), {0}};
+    return (keys){v_widening_product((vu64){cells[0]}, step), {0}};
 #else
-    return (keys){widening_product((vu64)cells, step), widening_product((vu64)cells >> 32, step)};
+    return (keys){v_widening_product((vu64)cells, step), v_widening_product((vu64)cells >> 32, step)};
 #endif
 }
 
@@ -50,21 +30,15 @@ static inline vu64 scramble(vu64 key)
 #if defined(__x86_64__) && WOLD_LANES == 16
     return (vu64)_mm512_mullo_epi64((__m512i)key, _mm512_set1_epi64(SCRAMBLE));
 #else
-    return widening_product(key, SCRAMBLE) + (widening_product(key >> 32, SCRAMBLE) << 32);
+    return v_widening_product(key, SCRAMBLE) + (v_widening_product(key >> 32, SCRAMBLE) << 32);
 #endif
 }
 
 /* The lattice's values, from 0 to LATTICE_MAX. */
 static inline vf32 lattice(keys cells, uint64_t shift)
 {
-    const vu64 even = scramble(cells.even + shift);
-#if WOLD_LANES == 1
-    return (vf32){(float)((even[0] ^ even[0] >> 16) & LATTICE_MAX)};
-#else
-    const vu64 odd = scramble(cells.odd + shift), mask = (vu64){0} + LATTICE_MAX;
-    return v_to_float(
-        (vi32)(((even ^ even >> 16) & mask) | ((odd << 32 ^ odd << 16) & mask << 32)));
-#endif
+    const vu64 even = scramble(cells.even + shift), odd = scramble(cells.odd + shift);
+    return v_to_float((vi32)((v_narrow(even, odd, 0) ^ v_narrow(even, odd, 16)) & LATTICE_MAX));
 }
 
 static inline vf32 along_row(keys cells, uint64_t shift, vf32 blend)
@@ -125,23 +99,44 @@ static void split_axis(const wold_value_fractal *fractal, const double *values, 
                       out->places);
 }
 
+/* A cell's values: those of its west corners, and how they change towards the east. */
+typedef struct corners {
+    vf32 north, north_change, south, south_change;
+} corners;
+
+static inline corners corners_of(const octave *o, vu32 columns, vu32 rows)
+{
+    const keys across = keys_of(columns >> o->dropped_bits, X_STEP);
+    const keys down = keys_of(rows >> o->dropped_bits, Z_STEP);
+    const keys cells = {across.even + down.even, across.odd + down.odd};
+    const vf32 north = lattice(cells, o->shift), south = lattice(cells, o->shift + Z_STEP);
+    return (corners){north, lattice(cells, o->shift + X_STEP) - north, south,
+                     lattice(cells, o->shift + X_STEP + Z_STEP) - south};
+}
+
+/* Neighbouring points mostly share their cells, so a lane's corners are kept for the next vector,
+ * and hashed again only when some lane has moved on. */
 static void sample_chunk(const wold_value_fractal *fractal, const octave *octaves, const axis *x,
                          const axis *z, size_t count, float *values)
 {
-    for (size_t i = 0; i < count; i += WOLD_LANES) {
-        const vu32 columns = v_load_bits(x->cells + i), rows = v_load_bits(z->cells + i);
-        vf32 sum = {0};
-        for (const octave *o = octaves; o < octaves + fractal->octaves; o++) {
-            const keys across = keys_of(columns >> o->dropped_bits, X_STEP);
-            const keys down = keys_of(rows >> o->dropped_bits, Z_STEP);
-            const keys cells = {across.even + down.even, across.odd + down.odd};
-            const vf32 u = blend_of(o, columns, v_load(x->places + i));
-            const vf32 v = blend_of(o, rows, v_load(z->places + i));
-            const vf32 north = along_row(cells, o->shift, u);
-            const vf32 south = along_row(cells, o->shift + Z_STEP, u);
-            sum += weighted(o, fractal->ridged, north + (south - north) * v);
+    memset(values, 0, whole_vectors(count) * sizeof *values);
+    for (int index = 0; index < fractal->octaves; index++) {
+        const octave o = octaves[index];
+        vu32 known_columns = v_load_bits(x->cells), known_rows = v_load_bits(z->cells);
+        corners c = corners_of(&o, known_columns, known_rows);
+        for (size_t i = 0; i < count; i += WOLD_LANES) {
+            const vu32 columns = v_load_bits(x->cells + i), rows = v_load_bits(z->cells + i);
+            if (v_any(((columns ^ known_columns) | (rows ^ known_rows)) >> o.dropped_bits)) {
+                known_columns = columns;
+                known_rows = rows;
+                c = corners_of(&o, columns, rows);
+            }
+            const vf32 u = blend_of(&o, columns, v_load(x->places + i));
+            const vf32 v = blend_of(&o, rows, v_load(z->places + i));
+            const vf32 north = c.north + c.north_change * u, south = c.south + c.south_change * u;
+            v_store(values + i, v_load(values + i) +
+                                    weighted(&o, fractal->ridged, north + (south - north) * v));
         }
-        v_store(values + i, sum);
     }
 }
 
