@@ -7,7 +7,7 @@
 #include "core/random.h"
 
 /* Lattice units in the wavelength at which the noise is strongest. */
-#define UNITS_PER_WAVE 1.3
+#define UNITS_PER_WAVE 0.95
 /* Shears the plane so that the lattice's triangles become halves of squares: (sqrt 3 - 1) / 2. */
 #define SKEW 0.36602540378443865
 /* The golden share of the 60 degrees in which the lattice repeats: no two octaves line up. */

@@ -9,9 +9,9 @@
 #define U_STEP 0x9E3779B1U
 #define V_STEP 0x7FEB352DU
 /* Brings the largest sum that three corners can have to just under 1. */
-#define TO_UNIT (50.0F * 0x1p-31F)
+#define TO_UNIT (70.0F * 0x1p-31F)
 /* The mean of the noise's absolute value. */
-#define MEAN_SIZE 0.245F
+#define MEAN_SIZE 0.255F
 
 enum {
     CHUNK = 128,

@@ -20,7 +20,8 @@ static inline keys keys_of(vu32 cells, uint32_t step)
 #if WOLD_LANES == 1
     return (keys){v_widening_product((vu64){cells[0]}, step), {0}};
 #else
-    return (keys){v_widening_product((vu64)cells, step), v_widening_product((vu64)cells >> 32, step)};
+    return (keys){v_widening_product((vu64)cells, step),
+                  v_widening_product((vu64)cells >> 32, step)};
 #endif
 }
 
