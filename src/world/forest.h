@@ -1,0 +1,26 @@
+/* A world's forest: its trees for a bake, and its outline for a map. */
+#ifndef WOLD_WORLD_FOREST_H
+#define WOLD_WORLD_FOREST_H
+
+#include "vegetation/habitat.h"
+#include "vegetation/trees.h"
+#include "world/world.h"
+
+/* No trunk stands less than this far above water, in metres. */
+#define WOLD_TREE_FREEBOARD 1.0
+
+/* Refuses a forest with too many candidates for its world. The world must have a forest. */
+wold_status wold_world_check_forest_size(const wold_world *world, wold_error *err);
+
+/* Plants the whole forest. field is the world's ground with its roads cut in. crown_widths gives
+ * each species' width over its height. Free out with wold_trees_free, even on failure. */
+wold_status wold_world_plant(const wold_world *world, const wold_patch *field,
+                             const float *crown_widths, wold_trees *out, wold_error *err);
+
+/* The closure, from 0 to 1, that a bake's trees would give on average at any number of samples,
+ * whose ground has height y and this rise over run. It allows for water and roads, plants nothing
+ * and never allocates. All 0 in a world without a forest. */
+void wold_world_sample_woods(const wold_world *world, const wold_samples *at, const float *y,
+                             const float *slope, float *closure);
+
+#endif
