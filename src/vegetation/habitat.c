@@ -77,8 +77,8 @@ void wold_habitat_mix(const wold_forest_plan *plan, const wold_ground_facts *gro
                             likes->edge * edge * (1 - altitude);
         /* A high power lets one species take most of a stand, with a few others among it. */
         const float stand = 1 + 0.75F * pattern(seed, 4 + i, ground, 150 + 23 * (i % 4));
-        total += (float)plan->species[i].share * (suits > 1e-4F ? suits : 1e-4F) *
-                 (stand * stand) * (stand * stand) * stand;
+        total += (float)plan->species[i].share * (suits > 1e-4F ? suits : 1e-4F) * (stand * stand) *
+                 (stand * stand) * stand;
         chances[i] = total;
     }
     const float scale = 1 / total;

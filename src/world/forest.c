@@ -188,7 +188,8 @@ static wold_status set_heights(wold_world *world, wold_forest_plan *plan, const 
     const double top = keys->height_range[1];
     if (!(plan->min_y < top))
         return wold_error_within(
-            wold_fail(err, WOLD_INVALID, "write [lowest, highest], with the first below the second"),
+            wold_fail(err, WOLD_INVALID,
+                      "write [lowest, highest], with the first below the second"),
             err, "heightRange");
     if (top < INFINITY) {
         /* The fringe below the line is a share of this span, so it must not swallow the range. */

@@ -36,13 +36,13 @@ typedef struct planting {
 } planting;
 
 /* One block's work. */
-typedef struct plot {
+typedef struct plot_work {
     wold_grid site_grid;
     wold_site sites[SITE_COUNT];
     float chances[SITE_COUNT][WOLD_MAX_SPECIES];
     wold_candidates candidates;
     float to_edge[WOLD_BLOCK_SIZE], to_clearing[WOLD_BLOCK_SIZE];
-} plot;
+} plot_work;
 
 /* The height and slope of the field's triangle under a place. */
 static inline double field_at(const wold_patch *field, double scale, double x, double z,
@@ -62,7 +62,7 @@ static inline double field_at(const wold_patch *field, double scale, double x, d
     return (double)corner[1] + (east - 1) * rise_east + south * rise_south;
 }
 
-static void survey_sites(const planting *p, uint32_t column, uint32_t row, plot *plot)
+static void survey_sites(const planting *p, uint32_t column, uint32_t row, plot_work *plot)
 {
     const wold_grid *blocks = &p->lattice.blocks;
     plot->site_grid = (wold_grid){.spacing = p->plan->spacing * SQUARES_PER_SITE,
@@ -92,7 +92,7 @@ typedef struct between {
     float east, south;
 } between;
 
-static inline between locate(const plot *plot, double scale, double x, double z)
+static inline between locate(const plot_work *plot, double scale, double x, double z)
 {
     const float last = SITES - 1.001F;
     float u = (float)(x * scale - (double)plot->site_grid.first_column);
@@ -102,7 +102,7 @@ static inline between locate(const plot *plot, double scale, double x, double z)
     return (between){(int)v * SITES + (int)u, u - (float)(int)u, v - (float)(int)v};
 }
 
-static inline wold_site blend(const plot *plot, between at)
+static inline wold_site blend(const plot_work *plot, between at)
 {
     const wold_site *a = &plot->sites[at.site], *b = a + 1, *c = a + SITES, *d = c + 1;
     const float wd = at.east * at.south, wb = at.east - wd, wc = at.south - wd;
@@ -117,7 +117,7 @@ static inline double snap(double metres)
     return (double)wold_floor(metres / WOLD_TREE_PLAN_STEP) * WOLD_TREE_PLAN_STEP;
 }
 
-static void filter_by_woods(plot *plot, double west_edge)
+static void filter_by_woods(plot_work *plot, double west_edge)
 {
     wold_candidates *c = &plot->candidates;
     const double scale = 1 / plot->site_grid.spacing;
@@ -132,7 +132,7 @@ static void filter_by_woods(plot *plot, double west_edge)
     c->count = kept;
 }
 
-static void filter_by_ground(const planting *p, plot *plot)
+static void filter_by_ground(const planting *p, plot_work *plot)
 {
     wold_candidates *c = &plot->candidates;
     const wold_samples at = wold_candidates_at(c);
@@ -168,13 +168,14 @@ static void filter_by_mouths(const planting *p, wold_candidates *c)
     size_t kept = 0;
     for (size_t i = 0; i < c->count; i++) {
         const double x = c->x[i], y = c->y[i], z = c->z[i];
-        const double around[9] = {x, y, z - 2 * r, x - 1.73 * r, y - r, z + r, x + 1.73 * r, y, z + r};
+        const double around[9] = {x, y,    z - 2 * r, x - 1.73 * r, y - r, z + r, x + 1.73 * r,
+                                  y, z + r};
         kept = wold_candidates_keep(c, kept, i, !wold_world_mouth_opens(p->world, around, spacing));
     }
     c->count = kept;
 }
 
-static inline uint8_t pick_species(const plot *plot, size_t count, between at, uint64_t dice)
+static inline uint8_t pick_species(const plot_work *plot, size_t count, between at, uint64_t dice)
 {
     /* Taking a nearby site by chance frays the stands' edges. */
     const int site = at.site + (at.east * 16 > (float)(dice >> 32 & 15)) +
@@ -187,7 +188,7 @@ static inline uint8_t pick_species(const plot *plot, size_t count, between at, u
 }
 
 /* Gives each candidate its species and size, and leaves out those with no room to grow. */
-static size_t grow(const planting *p, plot *plot, wold_tree *trees)
+static size_t grow(const planting *p, plot_work *plot, wold_tree *trees)
 {
     const wold_forest_plan *plan = p->plan;
     const wold_candidates *c = &plot->candidates;
@@ -213,7 +214,9 @@ static size_t grow(const planting *p, plot *plot, wold_tree *trees)
             keep &= (plot->to_clearing[i] > 0) & (room > SHORTEST * typical);
         }
         trees[count] = (wold_tree){
-            (float)c->x[i], wold_tree_seat(c->y[i]), (float)c->z[i],
+            (float)c->x[i],
+            wold_tree_seat(c->y[i]),
+            (float)c->z[i],
             (uint16_t)(1 + (height > 0 ? height : 0) / WOLD_TREE_HEIGHT_STEP),
             (uint8_t)(wold_die(c->dice[i], DIE_YAW) * (float)(2 * WOLD_PI / WOLD_TREE_YAW_STEP)),
             species};
@@ -222,7 +225,7 @@ static size_t grow(const planting *p, plot *plot, wold_tree *trees)
     return count;
 }
 
-static void plant_block(const planting *p, uint32_t column, uint32_t row, plot *plot)
+static void plant_block(const planting *p, uint32_t column, uint32_t row, plot_work *plot)
 {
     wold_tree_row *out = &p->trees->rows[row];
     wold_candidates *c = &plot->candidates;
@@ -244,7 +247,7 @@ static wold_status plant_row(void *work, size_t row, wold_error *err)
     wold_context *ctx = p->world->ctx;
     wold_tree_row *out = &p->trees->rows[row];
     out->starts = WOLD_NEW(ctx, size_t, p->lattice.blocks.columns + 1);
-    plot *plot = out->starts ? WOLD_NEW(ctx, struct plot, 1) : NULL;
+    plot_work *plot = out->starts ? WOLD_NEW(ctx, plot_work, 1) : NULL;
     if (!plot)
         return wold_no_memory(err);
     for (uint32_t column = 0; column < p->lattice.blocks.columns; column++)

@@ -1,0 +1,73 @@
+/* What tileset.json's extras say of a forest. Names are known to need no escaping. */
+#include "bake/forest.h"
+#include "core/error.h"
+#include "vegetation/art/textures.h"
+
+static void add_file(wold_buffer *json, const char *key, const char *name, const char *part)
+{
+    wold_buffer_printf(json, ",\"%s\":\"%s\"", key, wold_forest_file_name(name, part).name);
+}
+
+static void add_number(wold_buffer *json, const char *key, double value)
+{
+    wold_buffer_printf(json, ",\"%s\":", key);
+    wold_buffer_add_fixed(json, value, 7);
+}
+
+static void add_cover(wold_buffer *json)
+{
+    wold_buffer_add_text(json, "{\"on\":[\"grass\",\"forest_floor\"],\"species\":[");
+    for (size_t i = 0; i < WOLD_COVER_COUNT; i++) {
+        const wold_cover *cover = &wold_covers[i];
+        wold_buffer_printf(json, "%s{\"name\":\"%s\"", i ? "," : "", cover->name);
+        add_file(json, "card", cover->name, "cover.png");
+        add_number(json, "density", cover->density);
+        add_number(json, "height", cover->height);
+        add_number(json, "cardWidth", cover->card_width);
+        add_number(json, "patchiness", cover->patchiness);
+        add_number(json, "patchMetres", cover->patch_metres);
+        wold_buffer_add_text(json, ",\"canopy\":");
+        wold_json_write_numbers(json, cover->canopy, 2, 3);
+        wold_buffer_add_text(json, "}");
+    }
+    wold_buffer_add_text(json, "]}");
+}
+
+static void add_vegetation(const wold_forest *forest, wold_buffer *json)
+{
+    wold_buffer_printf(json, "{\"trees\":\"trees.npz\",\"count\":%zu,\"species\":[",
+                       forest->scene->tree_count);
+    for (size_t i = 0; i < forest->species_count; i++) {
+        const wold_baked_species *species = &forest->species[i];
+        const char *name = species->plan->name;
+        wold_buffer_printf(json, "%s{\"name\":\"%s\"", i ? "," : "", name);
+        add_file(json, "mesh", name, "mesh.npz");
+        add_file(json, "solidTexture", name, "bark.png");
+        add_file(json, "foliageTexture", name, "foliage.png");
+        add_file(json, "impostor", name, "impostor.png");
+        add_number(json, "cardWidth", species->art.width);
+        add_file(json, "crown", name, "crown.png");
+        add_number(json, "crownHeight", species->art.crown_height);
+        wold_buffer_add_text(json, "}");
+    }
+    wold_buffer_add_text(json, "],\"cover\":");
+    add_cover(json);
+    wold_buffer_add_text(json, "}");
+}
+
+wold_status wold_forest_describe(const wold_forest *forest, wold_output *output, wold_error *err)
+{
+    WOLD_TRY(wold_output_set_extra(output, "canopy", "{\"image\":\"canopy.png\"}", err));
+    const bool in_tiles = forest->scene->forest_in_tiles;
+    wold_buffer json = {forest->scene->ctx};
+    if (in_tiles)
+        add_cover(&json);
+    else
+        add_vegetation(forest, &json);
+    wold_status status = wold_buffer_status(&json, err);
+    if (status == WOLD_OK)
+        status = wold_output_set_extra(output, in_tiles ? "cover" : "vegetation",
+                                       wold_buffer_text(&json), err);
+    wold_buffer_free(&json);
+    return status;
+}

@@ -1,0 +1,179 @@
+/* Trees in tiles: models close up, crossed cards above them, and then ever fewer, larger cards. */
+#include <stdio.h>
+
+#include "bake/forest.h"
+#include "core/error.h"
+#include "core/random.h"
+
+enum {
+    MAX_MODELS = 8192, /* in one tile */
+    BATCH = 512,
+    MODELS = -1 /* in place of a size of card */
+};
+
+#define MODELS_WITHIN 256.0  /* metres: tiles this narrow hold models at any depth */
+#define ALL_CARDS_WITHIN 200 /* spacings: tiles this narrow hold a card for every tree */
+#define CARD_ERROR 0.2       /* of a tree's height */
+#define SHALLOWEST 0.25      /* metres above water that a tile's own ground must keep a trunk */
+
+/* A cell's trees: those on the world's rim take what lies beyond it. */
+static wold_rect owned_area(const wold_place *place)
+{
+    const double rim = place->extent / 2 - place->width / 2;
+    const wold_rect r = place->rect;
+    return (wold_rect){r.min_x < -rim ? -INFINITY : r.min_x, r.min_z < -rim ? -INFINITY : r.min_z,
+                       r.max_x > rim ? INFINITY : r.max_x, r.max_z > rim ? INFINITY : r.max_z};
+}
+
+static inline bool holds(wold_rect area, const wold_tree *tree)
+{
+    return (tree->x >= area.min_x) & (tree->x < area.max_x) & (tree->z >= area.min_z) &
+           (tree->z < area.max_z);
+}
+
+/* Stops counting once there are more than `enough`. */
+static size_t count_trees(const wold_forest *forest, const wold_place *place, size_t enough)
+{
+    const wold_rect area = owned_area(place);
+    size_t count = 0;
+    wold_tree_run run = {0};
+    while (count <= enough && wold_trees_next(&forest->trees, area, &run))
+        for (size_t i = 0; i < run.count && count <= enough; i++)
+            count += holds(area, &run.trees[i]);
+    return count;
+}
+
+void wold_forest_survey(void *state, const wold_place *place, wold_survey *survey)
+{
+    const wold_forest *forest = state;
+    const size_t enough = forest->scene->forest_in_tiles ? MAX_MODELS : 0;
+    const size_t count = count_trees(forest, place, enough);
+    survey->occupied = count > 0;
+    survey->refine = enough && count > enough;
+}
+
+/* MODELS, or a size of card. */
+static int choose_detail(const wold_forest *forest, const wold_tile *tile)
+{
+    const wold_place *place = wold_tile_place(tile);
+    const bool close = place->cell.level >= place->depth || place->width <= MODELS_WITHIN;
+    if (wold_tile_is_leaf(tile) || (close && count_trees(forest, place, MAX_MODELS) <= MAX_MODELS))
+        return MODELS;
+    const double widest = ALL_CARDS_WITHIN * forest->scene->world->forest->spacing;
+    int size = 0;
+    while (size + 1 < WOLD_CARD_SIZES && place->width > widest * (1 << size))
+        size++;
+    return size;
+}
+
+typedef WOLD_VEC(wold_instance) instance_list;
+
+typedef struct gathering {
+    const wold_forest *forest;
+    const wold_patch *ground; /* the tile's own, or NULL where the field is drawn */
+    bool leaf;
+    wold_tree *batch[BATCH];
+    size_t count;
+    instance_list instances[WOLD_MAX_SPECIES];
+} gathering;
+
+/* Stands the batch on the tile's ground. Only a tree's one leaf reads or writes its y. */
+static void seat_batch(gathering *g, float *y)
+{
+    double x[BATCH], z[BATCH], water[BATCH];
+    for (size_t i = 0; i < g->count; i++) {
+        x[i] = g->batch[i]->x;
+        z[i] = g->batch[i]->z;
+        y[i] = wold_tree_seat(wold_patch_at(g->ground, x[i], z[i]));
+    }
+    if (!g->leaf)
+        return;
+    wold_world_sample_water(g->forest->scene->world, &(wold_samples){g->count, x, z}, water);
+    for (size_t i = 0; i < g->count; i++)
+        g->batch[i]->y = y[i] = y[i] < water[i] + SHALLOWEST ? NAN : y[i];
+}
+
+static void flush(gathering *g)
+{
+    const wold_scene *scene = g->forest->scene;
+    float y[BATCH];
+    if (g->ground && g->count)
+        seat_batch(g, y);
+    for (size_t i = 0; scene->forest_in_tiles && i < g->count; i++) {
+        const wold_tree *tree = g->batch[i];
+        const float base = g->ground ? y[i] : tree->y;
+        if (!isnan(base))
+            WOLD_PUSH(scene->ctx, &g->instances[tree->species],
+                      (wold_instance){{tree->x, base, tree->z},
+                                      (float)tree->yaw * WOLD_TREE_YAW_STEP,
+                                      (float)tree->height * WOLD_TREE_HEIGHT_STEP});
+    }
+    g->count = 0;
+}
+
+/* One tree in 4 to the power of size, and always among those of the size below. */
+static inline bool stands_for_others(const wold_tree *tree, int size)
+{
+    const uint64_t lot = wold_hash_cell(0, (int64_t)(tree->x / WOLD_TREE_PLAN_STEP),
+                                        (int64_t)(tree->z / WOLD_TREE_PLAN_STEP));
+    return lot >> (64 - 2 * size) == 0;
+}
+
+static void gather(gathering *g, wold_rect area, int detail)
+{
+    wold_tree_run run = {0};
+    while (wold_trees_next(&g->forest->trees, area, &run)) {
+        for (size_t i = 0; i < run.count; i++) {
+            wold_tree *tree = &run.trees[i];
+            g->batch[g->count] = tree;
+            g->count += holds(area, tree) & (detail <= 0 || stands_for_others(tree, detail));
+            if (g->count == BATCH)
+                flush(g);
+        }
+    }
+    flush(g);
+}
+
+static double card_error(const wold_forest *forest, int size, double width)
+{
+    double tallest = 0;
+    for (size_t i = 0; i < forest->species_count; i++)
+        tallest = wold_max(tallest, forest->species[i].plan->height);
+    /* A tree that is left out may be this far from the card that stands for it. */
+    const double apart = size ? 2 * forest->scene->world->forest->spacing * (1 << size) : 0;
+    return wold_min(wold_max(CARD_ERROR * tallest, apart), wold_max(38, width / 16));
+}
+
+static wold_status add_nodes(const gathering *g, wold_tile *tile, int detail, wold_error *err)
+{
+    for (size_t i = 0; i < g->forest->species_count; i++) {
+        const wold_baked_species *species = &g->forest->species[i];
+        const instance_list *list = &g->instances[i];
+        if (list->failed)
+            return wold_no_memory(err);
+        char name[64];
+        snprintf(name, sizeof name, "tree-%s", species->plan->name);
+        if (list->count)
+            WOLD_TRY(wold_tile_add_instances(
+                tile, name, detail == MODELS ? species->model : species->cards[detail], list->items,
+                list->count, err));
+    }
+    if (detail != MODELS)
+        wold_tile_add_error(tile, card_error(g->forest, detail, wold_tile_place(tile)->width));
+    return WOLD_OK;
+}
+
+wold_status wold_forest_build(void *state, wold_tile *tile, wold_error *err)
+{
+    const wold_forest *forest = state;
+    gathering g = {forest, wold_tile_ground(tile), wold_tile_is_leaf(tile)};
+    /* For a table, all there is to do is to seat the trees on the leaves. */
+    if (!forest->scene->forest_in_tiles && !g.leaf)
+        return WOLD_OK;
+    const int detail = choose_detail(forest, tile);
+    gather(&g, owned_area(wold_tile_place(tile)), detail);
+    const wold_status status = add_nodes(&g, tile, detail, err);
+    for (size_t i = 0; i < forest->species_count; i++)
+        WOLD_VEC_FREE(forest->scene->ctx, &g.instances[i]);
+    return status;
+}
