@@ -1,0 +1,79 @@
+#include <math.h>
+#include <stdio.h>
+
+#include <wold/water.h>
+
+#include "cli.h"
+
+static const option options[] = {
+    {"output", "FILE", "the GeoJSON file to write"},
+    {"catchment", "KM2", "start a river wherever this much land drains, as rivers.catchmentKm2"},
+    {0},
+};
+
+static double river_metres(const wold_water_info *info)
+{
+    double metres = 0;
+    for (size_t r = 0; r < info->river_count; r++) {
+        const wold_river *river = info->rivers[r];
+        for (size_t i = 1; i < river->count; i++)
+            metres += hypot(river->x[i] - river->x[i - 1], river->z[i] - river->z[i - 1]);
+    }
+    return round(metres);
+}
+
+static wold_status save(invocation *call, const wold_water *water, const char *output,
+                        wold_error *err)
+{
+    const wold_water_info *info = wold_water_describe(water);
+    size_t lakes;
+    TRY(wold_water_save_geojson(water, output, &lakes, err));
+    if (call->json) {
+        print_result(call, json_pack("{s:o,s:I,s:f,s:I}", "output", text_value(output), "rivers",
+                                     (json_int_t)info->river_count, "riverLength",
+                                     river_metres(info), "lakes", (json_int_t)lakes));
+        return WOLD_OK;
+    }
+    printf("Wrote %s: %zu river%s, %.1f km in all, and %zu lake%s.\n", output, info->river_count,
+           info->river_count == 1 ? "" : "s", river_metres(info) / 1000, lakes,
+           lakes == 1 ? "" : "s");
+    if (info->river_count == 0)
+        printf("For rivers, try --catchment 0.25, or give the project \"springs\".\n");
+    return WOLD_OK;
+}
+
+static wold_status compile(invocation *call, wold_project *project, wold_world **world,
+                           wold_error *err)
+{
+    TRY(option_to_project(call, "catchment", 0.001, 1e5, project, "rivers.catchmentKm2", err));
+    wold_world_desc desc;
+    wold_world_desc_init(&desc, sizeof desc);
+    desc.project = project;
+    desc.skip_roads = 1;
+    return wold_world_create(call->ctx, &desc, world, err);
+}
+
+static wold_status run(invocation *call, wold_error *err)
+{
+    const char *output;
+    TRY(option_required(call, "output", &output, err));
+    wold_project *project;
+    TRY(open_project(call, call->operand, &project, err));
+    wold_world *world = NULL;
+    wold_status status = compile(call, project, &world, err);
+    wold_project_destroy(project);
+    if (status == WOLD_OK)
+        status = save(call, wold_world_water(world), output, err);
+    wold_world_destroy(world);
+    return status;
+}
+
+const command water_command = {
+    .name = "water",
+    .usage = "[PROJECT] --output FILE.geojson [options]",
+    .summary = "write a world's rivers and lakes as GeoJSON",
+    .example = "wold water --preset hills --catchment 0.25 --output water.geojson",
+    .options = options,
+    .takes_world = true,
+    .run = run,
+};
