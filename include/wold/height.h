@@ -53,6 +53,10 @@ typedef struct wold_height_info {
     const char *vertical_datum; /* a name, or NULL if the data gives none */
     double data_spacing;        /* metres between the finest data's samples; 0 for formulas */
     const char *credit;         /* for the data, or NULL */
+    /* Sea level's height above the ellipsoid, if the base or its data states it. Ask
+     * wold_elevation_geoid_offset, which also knows the geoid. */
+    bool has_geoid_offset;
+    double geoid_offset;
 } wold_height_info;
 
 WOLD_API const wold_height_info *wold_height_describe(const wold_height *height);

@@ -27,6 +27,19 @@ bool wold_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+wold_status wold_file_size(const char *path, uint64_t *size, wold_error *err)
+{
+    struct stat info;
+    if (stat(path, &info) != 0 || access(path, R_OK) != 0)
+        return wold_file_error("read", path, err);
+    if (!S_ISREG(info.st_mode))
+        return wold_error_in_file(wold_fail(err, WOLD_INVALID, "this is a %s; name a file",
+                                            S_ISDIR(info.st_mode) ? "folder" : "pipe or a device"),
+                                  err, path, 0);
+    *size = (uint64_t)info.st_size;
+    return WOLD_OK;
+}
+
 static wold_status too_large(size_t max_size, wold_error *err)
 {
     return wold_fail(err, WOLD_TOO_LARGE, "the file is over the limit of %zu MiB", max_size >> 20);

@@ -31,6 +31,8 @@ wold_status wold_path_relative(wold_path *out, const char *folder, const char *p
 /* The error that errno describes, for a failed attempt to `verb` a path. */
 wold_status wold_file_error(const char *verb, const char *path, wold_error *err);
 bool wold_file_exists(const char *path);
+/* Refuses anything but a regular file that can be read. */
+wold_status wold_file_size(const char *path, uint64_t *size, wold_error *err);
 /* Adds the file to a buffer. One over max_size bytes is refused before it is read. */
 wold_status wold_file_read(const char *path, size_t max_size, wold_buffer *into, wold_error *err);
 /* Makes a new file, which must not exist yet. */
