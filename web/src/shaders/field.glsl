@@ -1,0 +1,69 @@
+// A patch of the height field.
+
+varying vec3 vAt;
+
+#ifdef VERTEX
+
+// The patch's first column and row, counted in its level's cells, and that level.
+attribute vec4 instance;
+uniform sampler2D levelAtlas;
+uniform int levelOffsets[LEVEL_COUNT];
+uniform float clearance;
+
+float levelHeight(ivec2 i, int level, int last) {
+  i = min(i, (last + (1 << level) - 1) >> level);
+  if (level == 0) return texelFetch(heightMap, i, 0).r;
+  return texelFetch(levelAtlas, i + ivec2(levelOffsets[level], 0), 0).r;
+}
+
+void main() {
+  int level = int(instance.z);
+  int last = textureSize(heightMap, 0).x - 1;
+  ivec2 i = ivec2(instance.xy + position.xz);
+  ivec2 finest = min(i << level, last);
+  vec2 xz = vec2(finest) * spacing - extent / 2.0;
+  // An odd vertex lies midway along an edge or a diagonal of the next level.
+  ivec2 odd = i & 1;
+  ivec2 coarse = i >> 1;
+  if (finest.x == last) coarse.x += odd.x, odd.x = 0;
+  if (finest.y == last) coarse.y += odd.y, odd.y = 0;
+  float next = 0.5 * (levelHeight(coarse + ivec2(odd.x, 0), level + 1, last) +
+                      levelHeight(coarse + ivec2(0, odd.y), level + 1, last));
+  float reach = float(REACH_CELLS << level) * spacing;
+  float melt = smoothstep(0.7, 0.98, length(vec3(xz - cameraPosition.xz, clearance)) / reach);
+  vAt = vec3(xz.x, melt < 1.0 ? mix(levelHeight(i, level, last), next, melt) : next, xz.y);
+  gl_Position = project(vAt, 0.0);
+}
+
+#else
+
+#include <wold_ground>
+
+#ifdef PIERCED
+uniform int boreCount;
+uniform vec4 boreEnds[2 * MAX_PIECES];
+
+bool insideBore(vec3 at) {
+  for (int i = 0; i < boreCount; i++) {
+    vec4 from = boreEnds[2 * i], to = boreEnds[2 * i + 1];
+    vec2 along = to.xz - from.xz;
+    float t = dot(at.xz - from.xz, along) / dot(along, along);
+    vec3 offset = at - mix(from.xyz, to.xyz, t);
+    vec2 section = vec2(length(offset.xz) / from.w, offset.y / to.w);
+    if (abs(t - 0.5) < 0.56 && offset.y > -0.1 && dot(section, section) < 1.0) return true;
+  }
+  return false;
+}
+#endif
+
+void main() {
+  vec4 relief = readMap(reliefMap, vAt.xz);
+  vec3 normal = reliefNormal(relief);
+  Ground ground = paintGround(vAt, normal, materialWeights(vAt.xz), relief.a * 2.0 - 1.0);
+  display(throughHaze(lightGround(ground, vAt, normal, relief), vAt), 1.0);
+  #ifdef PIERCED
+  if (insideBore(vAt)) discard;
+  #endif
+}
+
+#endif

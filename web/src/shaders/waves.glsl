@@ -1,0 +1,46 @@
+// The look of water. Fragment stage only.
+
+// The surface's slope, for water that moves at so many metres a second.
+vec2 ripples(vec2 at, vec2 flow) {
+  at -= flow * time;
+  vec2 slope = noise((at + time * vec2(0.35, 0.12)) / 31.0).ba;
+  slope += 0.8 * noise((at + time * vec2(-0.1, 0.22)) / 7.3).ab;
+  slope += 0.5 * noise((at + time * vec2(0.5, 0.0)) / 127.0).ba;
+  // Wind ruffles a lake in patches.
+  return slope * (0.075 + 0.08 * noise(at / 700.0).r);
+}
+
+// Follows a reflected ray over the height field, wooded where the canopy is.
+vec3 reflection(vec3 at, vec3 ray) {
+  vec3 colour = cloudySky(ray);
+  float range = 4.0, hidden = 0.0;
+  vec3 land = vec3(0.0);
+  for (int i = 0; i < 18 && hidden < 0.99; i++, range *= 1.42) {
+    vec3 p = at + ray * range;
+    if (p.y > highest + 20.0 || max(abs(p.x), abs(p.z)) > extent / 2.0) break;
+    float wooded = smoothstep(0.8, 0.4, textureLod(canopyMap, p.xz / extent + 0.5, 1.0).r);
+    float below = groundHeight(p.xz) + 12.0 * wooded - p.y;
+    float share = (1.0 - hidden) * smoothstep(0.0, 0.035 * range, below);
+    vec3 seen = mix(vec3(0.24, 0.29, 0.13), 1.3 * crownColour, wooded);
+    land += share * mix(seen, hazeColour(ray), range / 14000.0);
+    hidden += share;
+  }
+  return land + colour * (1.0 - hidden);
+}
+
+// Gives the water's colour, and how much of the bed it hides.
+vec4 shadeWater(vec3 at, vec2 slope, float depth, float sun) {
+  vec3 toEye = normalize(cameraPosition - at);
+  vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+  vec3 ray = reflect(-toEye, normal);
+  ray.y = abs(ray.y);
+  float fresnel = 0.04 + 0.9 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.5);
+  depth = max(depth, 0.0);
+  float murk = 1.0 - exp(-0.45 * depth * (1.0 + 0.4 / (abs(toEye.y) + 0.15)));
+  vec3 body = mix(vec3(0.035, 0.095, 0.075), vec3(0.008, 0.036, 0.058), 1.0 - exp(-depth / 4.5));
+  body *= daylight(UP, mix(0.45, 1.0, sun), vec3(1.0));
+  vec3 glint = SUNLIGHT * sun * 14.0 * pow(max(dot(ray, toSun), 0.0), 700.0);
+  float alpha = mix(murk, 1.0, fresnel);
+  vec3 colour = (body * murk * (1.0 - fresnel) + (reflection(at, ray) + glint) * fresnel) / alpha;
+  return vec4(colour, alpha * smoothstep(0.0, 0.18, depth));
+}

@@ -1,0 +1,149 @@
+import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { Cover } from './forest/cover';
+import { Forest } from './forest/forest';
+import { detailTexture } from './ground/detail';
+import { FieldGround } from './ground/field';
+import { createSurround } from './ground/surround';
+import type { Stage } from './render/depth-map';
+import { Environment } from './render/environment';
+import { type Part, View } from './render/part';
+import { Shadows } from './render/shadows';
+import { createSky } from './render/sky';
+import { TileStream } from './tiles/stream';
+import type { World } from './world/world';
+
+const EXPOSURE = 0.62;
+/** Finer screens are drawn at this many pixels and scaled up: the cost is mostly per pixel. */
+const MAX_PIXELS = 2560 * 1440;
+
+function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
+  // Leaves write their coverage to alpha, which must not let the page show through.
+  const context = canvas.getContext('webgl2', {
+    alpha: false,
+    antialias: true,
+    powerPreference: 'high-performance',
+  });
+  if (!context)
+    throw new Error('The viewer needs WebGL 2, which this browser lacks or has turned off.');
+  const renderer = new WebGLRenderer({ canvas, context });
+  renderer.toneMapping = ACESFilmicToneMapping;
+  renderer.toneMappingExposure = EXPOSURE;
+  renderer.info.autoReset = false;
+  return renderer;
+}
+
+/** What one frame cost, shadow maps included. */
+export interface FrameCost {
+  calls: number;
+  triangles: number;
+}
+
+/** Draws a world through `camera`. It takes no input and runs no loop of its own. */
+export class Viewer {
+  readonly camera = new PerspectiveCamera(50);
+  private readonly parts: Part[] = [];
+  private readonly tiles: TileStream;
+  private readonly shadows: Shadows;
+  private partsLoading = 0;
+
+  private constructor(
+    readonly world: World,
+    readonly stage: Stage,
+    private readonly report: (error: unknown) => void,
+  ) {
+    const { terrain, forest } = world.manifest;
+    const { environment } = stage;
+    const detail = detailTexture();
+    this.shadows = new Shadows(stage, world);
+    this.tiles = new TileStream(stage, world, detail, report);
+    this.add(this.tiles);
+    this.add(createSky(environment));
+    if (terrain?.drawnAsField) this.add(new FieldGround(world, environment, detail));
+    if (terrain) this.add(createSurround(world.heights, environment, detail));
+    if (terrain) this.addLater(Cover.load(stage, world));
+    if (forest) this.addLater(Forest.load(stage, world, forest));
+  }
+
+  /** `report` hears of faults that leave the rest of the world to be seen, such as a missing tile. */
+  static async create(
+    canvas: HTMLCanvasElement,
+    world: World,
+    report: (error: unknown) => void,
+  ): Promise<Viewer> {
+    const renderer = createRenderer(canvas);
+    const { maxTextureSize } = renderer.capabilities;
+    if (world.heights.side > maxTextureSize) {
+      throw new Error(
+        `This world needs textures ${world.heights.side} wide, and this GPU's limit is ${maxTextureSize}.`,
+      );
+    }
+    renderer.debug.onShaderError = (gl, program, ...shaders) => {
+      const logs = [
+        gl.getProgramInfoLog(program),
+        ...shaders.map((shader) => gl.getShaderInfoLog(shader)),
+      ];
+      report(new Error(`This GPU refused one of the viewer's shaders: ${logs.join(' ')}`));
+    };
+    const environment = await Environment.load(world);
+    return new Viewer(world, { renderer, environment, scene: new Scene() }, report);
+  }
+
+  /** How many things the current view still waits for. */
+  get pending(): number {
+    return this.partsLoading + this.tiles.pending;
+  }
+
+  add(part: Part): void {
+    this.parts.push(part);
+    this.stage.scene.add(part.object);
+  }
+
+  /** Fits the camera to the canvas and its place, and asks for the tiles that it sees. */
+  prepare(): View {
+    const { camera, world, tiles } = this;
+    this.fitCanvas();
+    const clearance = world.heights.clearance(camera.position);
+    // The near plane stays as far off as treetops and bridges allow: it sets the depth's precision.
+    camera.near = MathUtils.clamp(0.25 * (clearance - 150), 0.3, 5000);
+    camera.far = 2 * camera.position.length() + 6 * world.heights.extent;
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    tiles.request(camera);
+    return new View(camera, clearance, tiles.revision + this.parts.length);
+  }
+
+  /** `seconds` drives the wind, the water and the clouds. */
+  draw(seconds: number): FrameCost {
+    const { renderer, scene, environment } = this.stage;
+    renderer.info.reset();
+    environment.uniforms.time.value = seconds;
+    const view = this.prepare();
+    for (const part of this.parts) part.update?.(view);
+    this.shadows.update(view, this.parts);
+    renderer.render(scene, this.camera);
+    const { calls, triangles } = renderer.info.render;
+    return { calls, triangles };
+  }
+
+  private addLater(loading: Promise<Part>): void {
+    this.partsLoading++;
+    loading
+      .then((part) => this.add(part))
+      .catch(this.report)
+      .finally(() => this.partsLoading--);
+  }
+
+  private fitCanvas(): void {
+    const { renderer } = this.stage;
+    const canvas = renderer.domElement;
+    const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+    const ratio = Math.min(devicePixelRatio, Math.max(1, Math.sqrt(MAX_PIXELS / (width * height))));
+    if (
+      canvas.width !== Math.floor(width * ratio) ||
+      canvas.height !== Math.floor(height * ratio)
+    ) {
+      renderer.setDrawingBufferSize(width, height, ratio);
+    }
+    this.camera.aspect = width / height;
+  }
+}

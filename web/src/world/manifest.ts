@@ -1,0 +1,163 @@
+// What tileset.json and world.json say about a world, checked and with defaults filled in.
+import { Box3, Vector3 } from 'three';
+import { Fields } from './fields';
+import type { WorldFiles } from './files';
+
+export const TILESET = 'tileset.json';
+const MAX_SPECIES = 64;
+
+export interface TerrainInfo {
+  height: string;
+  control?: string;
+  extent: number;
+  relief: number;
+  base: number;
+  layers: string[];
+  drawnAsField: boolean;
+  snowLine?: number;
+  waterLevel?: number;
+}
+
+export interface SpeciesInfo {
+  mesh: string;
+  /** Each part names its positions, normals, UVs and indices within the mesh file, and colours it may have. */
+  parts: { arrays: string[]; colours: string; texture: string; foliage: boolean }[];
+}
+
+export interface CoverInfo {
+  card: string;
+  /** The ground layers that it grows on. */
+  on: string[];
+  density: number;
+  height: number;
+  cardWidth: number;
+  patchiness: number;
+  patchMetres: number;
+  /** The least and most canopy closure that it grows under. */
+  canopy: number[];
+}
+
+export interface RoadInfo {
+  centreline: number[][];
+  closed: boolean;
+  start: number;
+  carriagewayWidth: number;
+  totalWidth: number;
+  bank: number[];
+  widening: number[];
+  structures: { kind: string; from: number; to: number }[];
+  bore: { clearance: number; margin: number };
+}
+
+export interface Manifest {
+  name: string;
+  credits: string;
+  /** Of the tiles' content, Y up. */
+  bounds: Box3;
+  terrain?: TerrainInfo;
+  canopyImage?: string;
+  forest?: { table: string; species: SpeciesInfo[] };
+  cover: CoverInfo[];
+  roads: RoadInfo[];
+}
+
+function readTerrain(terrain: Fields): TerrainInfo {
+  const optional = (key: string) => (terrain.has(key) ? terrain.number(key) : undefined);
+  return {
+    height: terrain.text('height'),
+    control: terrain.has('control') ? terrain.text('control') : undefined,
+    extent: terrain.positive('extent'),
+    relief: terrain.number('relief'),
+    base: terrain.number('base', 0),
+    layers: terrain.texts('layers', ['grass']),
+    drawnAsField: terrain.text('drawn', 'field') === 'field',
+    snowLine: optional('snowLine'),
+    waterLevel: optional('waterLevel'),
+  };
+}
+
+function readSpecies(species: Fields): SpeciesInfo {
+  const part = (key: string, prefix: string) => ({
+    arrays: species.texts(
+      key,
+      ['P', 'N', 'U', 'I'].map((letter) => prefix + letter),
+    ),
+    colours: `${prefix}C`,
+    texture: species.text(`${key}Texture`),
+    foliage: key === 'foliage',
+  });
+  return { mesh: species.text('mesh'), parts: [part('solid', 'o'), part('foliage', 'b')] };
+}
+
+function readForest(vegetation: Fields): Manifest['forest'] {
+  if (!vegetation.has('trees')) return undefined;
+  const species = vegetation.objects('species').map(readSpecies);
+  if (species.length < 1 || species.length > MAX_SPECIES) {
+    vegetation.refuse('species', `a list of 1 to ${MAX_SPECIES}`);
+  }
+  return { table: vegetation.text('trees'), species };
+}
+
+function readCover(cover: Fields): CoverInfo[] {
+  return (cover.has('card') ? [cover] : cover.objects('species')).map((plant) => ({
+    card: plant.text('card'),
+    on: plant.texts('on', cover.texts('on', ['grass'])),
+    density: plant.number('density', 2.2),
+    height: plant.positive('height', 0.55),
+    cardWidth: plant.positive('cardWidth', 1.25),
+    patchiness: plant.number('patchiness', 0),
+    patchMetres: plant.positive('patchMetres', 26),
+    canopy: plant.numbers('canopy', [0, 1]),
+  }));
+}
+
+function readRoad(road: Fields): RoadInfo {
+  const centreline = road.points('centreline');
+  if (centreline.length < 2) road.refuse('centreline', 'at least 2 points');
+  const bores = road.object('bores');
+  return {
+    centreline,
+    closed: road.flag('closed'),
+    start: road.number('start', 0),
+    carriagewayWidth: road.positive('carriagewayWidth', 7),
+    totalWidth: road.positive('totalWidth', 12),
+    bank: road.numbers('bank', []),
+    widening: road.numbers('widening', []),
+    structures: road
+      .objects('structures')
+      .map((s) => ({ kind: s.text('kind'), from: s.number('from'), to: s.number('to') })),
+    bore: { clearance: bores.positive('clearance', 7.5), margin: bores.number('margin', 0.35) },
+  };
+}
+
+function readBounds(volume: Fields): Box3 {
+  const box = volume.numbers('box');
+  if (box.length !== 12) volume.refuse('box', '12 numbers');
+  const reach = (axis: number) =>
+    Math.abs(box[3 + axis]) + Math.abs(box[6 + axis]) + Math.abs(box[9 + axis]);
+  const size = new Vector3(reach(0), reach(2), reach(1)).multiplyScalar(2);
+  return new Box3().setFromCenterAndSize(new Vector3(box[0], box[2], -box[1]), size);
+}
+
+function readTileset(tileset: Fields): Omit<Manifest, 'name'> {
+  const extras = tileset.object('extras');
+  const vegetation = extras.object('vegetation');
+  return {
+    credits: tileset.object('asset').text('copyright', ''),
+    bounds: readBounds(tileset.object('root').object('boundingVolume')),
+    terrain: extras.has('terrain') ? readTerrain(extras.object('terrain')) : undefined,
+    canopyImage: extras.has('canopy') ? extras.object('canopy').text('image') : undefined,
+    forest: readForest(vegetation),
+    cover: readCover((vegetation.has('cover') ? vegetation : extras).object('cover')),
+    roads: extras.objects('roads').map(readRoad),
+  };
+}
+
+export async function loadManifest(files: WorldFiles): Promise<Manifest> {
+  const [tileset, name] = await Promise.all([
+    files.read(TILESET, (bytes) => readTileset(Fields.parse(bytes))),
+    // The format says that a malformed world.json counts as absent.
+    files.read('world.json', (bytes) => Fields.parse(bytes).text('name')).catch(() => 'Untitled'),
+  ]);
+  return { ...tileset, name };
+}
