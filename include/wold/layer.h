@@ -42,6 +42,9 @@ typedef struct wold_tile wold_tile;
 WOLD_API const wold_place *wold_tile_place(const wold_tile *tile);
 /* A leaf has no finer tiles below it, so it must hold everything, in full detail. */
 WOLD_API bool wold_tile_is_leaf(const wold_tile *tile);
+/* The deepest level of any tile that borders this one to the west, east, north and south: what a
+ * seam must be closed against. 0 on the world's rim. */
+WOLD_API void wold_tile_neighbours(const wold_tile *tile, uint32_t levels[4]);
 /* Add triangles to this model, with positions measured from wold_tile_origin. */
 WOLD_API wold_model *wold_tile_model(wold_tile *tile);
 /* x, y, z in whole metres, near the cell's middle; y is 0. */
@@ -53,7 +56,7 @@ WOLD_API wold_status wold_tile_add_instances(wold_tile *tile, const char *name,
                                              wold_error *err);
 /* States the size in metres of what this tile leaves out or simplifies. The largest counts. */
 WOLD_API void wold_tile_add_error(wold_tile *tile, double metres);
-/* Declares (and copies) the ground that the tile draws. The baker measures it against the ground
+/* Declares (and copies) the ground that the tile draws. The baker measures it at the samples
  * of every leaf below for the tile's error, and later layers can stand things on it. */
 WOLD_API wold_status wold_tile_set_ground(wold_tile *tile, const wold_patch *ground,
                                           wold_error *err);

@@ -10,6 +10,8 @@
 typedef void wold_painter(const void *user, const wold_samples *at, const float *y,
                           const float *slope, float *rgb);
 
+#define WOLD_MAX_RESOLUTION 257
+
 /* Ground over the whole world, with skirts, as the material "ground". Everything is borrowed. */
 typedef struct wold_heightfield_desc {
     size_t struct_size;

@@ -21,6 +21,8 @@ void wold_json_locate(const char *text, size_t size, wold_error *err);
 void wold_json_write(wold_buffer *out, const json_t *value, bool indented);
 /* Text in quotes. Bytes that are not UTF-8 become U+FFFD. */
 void wold_json_write_text(wold_buffer *out, const char *text);
+/* A further member of an object: ,"key":value with at most this many decimals. */
+void wold_json_write_member(wold_buffer *out, const char *key, double value, int decimals);
 /* [a,b,c], with at most this many decimals. */
 void wold_json_write_numbers(wold_buffer *out, const double *values, size_t count, int decimals);
 

@@ -23,6 +23,12 @@ void wold_json_write_text(wold_buffer *out, const char *text)
     wold_buffer_add_text(out, "\"");
 }
 
+void wold_json_write_member(wold_buffer *out, const char *key, double value, int decimals)
+{
+    wold_buffer_printf(out, ",\"%s\":", key);
+    wold_buffer_add_fixed(out, value, decimals);
+}
+
 void wold_json_write_numbers(wold_buffer *out, const double *values, size_t count, int decimals)
 {
     wold_buffer_add_text(out, "[");

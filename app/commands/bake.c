@@ -1,0 +1,199 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <wold/bake.h>
+#include <wold/layers.h>
+
+#include "cli.h"
+
+#pragma weak wold_road_describe
+
+static const char *const grounds[] = {"field", "tiles", NULL};
+static const char *const forests[] = {"field", "tiles", "none", NULL};
+static const char *const compressions[] = {"auto", "meshopt", "none", NULL};
+
+static wold_status read_date(char *date, size_t size, wold_error *err)
+{
+    time_t seconds = time(NULL);
+    const char *fixed = getenv("SOURCE_DATE_EPOCH");
+    if (fixed && *fixed) {
+        if (fixed[strspn(fixed, "0123456789")] || strlen(fixed) > 11)
+            return wold_fail(err, WOLD_INVALID,
+                             "SOURCE_DATE_EPOCH is \"%s\"; set it to whole seconds since 1970",
+                             fixed);
+        seconds = (time_t)strtoll(fixed, NULL, 10);
+    }
+    struct tm parts;
+    strftime(date, size, "%Y-%m-%d", gmtime_r(&seconds, &parts));
+    return WOLD_OK;
+}
+
+static wold_status read_options(const invocation *call, wold_bake_desc *desc, wold_error *err)
+{
+    wold_bake_desc_init(desc, sizeof *desc);
+    TRY(option_required(call, "output", &desc->output, err));
+    int ground = WOLD_FIELD, forest = WOLD_FIELD, compression = WOLD_COMPRESS_AUTO;
+    TRY(option_choice(call, "ground", grounds, &ground, err));
+    TRY(option_choice(call, "forest", forests, &forest, err));
+    TRY(option_choice(call, "compress", compressions, &compression, err));
+    int64_t depth = desc->depth, resolution = desc->resolution, port = 0;
+    TRY(option_integer(call, "depth", 0, WOLD_MAX_DEPTH, &depth, err));
+    TRY(option_integer(call, "resolution", 3, WOLD_MAX_RESOLUTION, &resolution, err));
+    TRY(option_integer(call, "port", 0, 65535, &port, err));
+    desc->ground = (wold_carrier)ground;
+    desc->forest = (wold_carrier)forest;
+    desc->compression = (wold_compression)compression;
+    desc->depth = (uint32_t)depth;
+    desc->resolution = (uint32_t)resolution;
+    desc->georeference = option_given(call, "georeference");
+    return WOLD_OK;
+}
+
+/* Metres of road in all, and on each wold_structure. */
+typedef struct road_metres {
+    double total, on[4];
+} road_metres;
+
+static road_metres measure_roads(const wold_world_info *world)
+{
+    road_metres metres = {0};
+    for (size_t r = 0; r < world->road_count; r++) {
+        const wold_road_line *line = wold_road_describe(world->roads[r]);
+        metres.total += line->length;
+        for (size_t i = 0; i + 1 < line->count; i++)
+            metres.on[line->structure[i]] += line->station[i + 1] - line->station[i];
+    }
+    return metres;
+}
+
+static double total_of(json_t *stages)
+{
+    double total = 0;
+    for (void *at = json_object_iter(stages); at; at = json_object_iter_next(stages, at))
+        total += json_number_value(json_object_iter_value(at));
+    return total;
+}
+
+static bool needs_own_viewer(const wold_bake_desc *desc, const wold_bake_summary *summary)
+{
+    return desc->ground == WOLD_FIELD || (desc->forest == WOLD_FIELD && summary->trees);
+}
+
+static void print_json(invocation *call, const wold_world_info *world, const wold_bake_desc *desc,
+                       const wold_bake_summary *summary, json_t *stages)
+{
+    const road_metres roads = measure_roads(world);
+    print_result(
+        call,
+        json_pack(
+            "{s:o,s:f,s:s,s:s,s:b,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:f,s:{s:f,s:f,s:f},s:f,s:O,s:I,s:s}",
+            "output", text_value(desc->output), "extent", world->extent, "ground",
+            grounds[desc->ground], "forest", forests[desc->forest], "portable",
+            !needs_own_viewer(desc, summary), "tiles", (json_int_t)summary->tiles, "levels",
+            (json_int_t)summary->levels, "triangles", (json_int_t)summary->triangles, "trees",
+            (json_int_t)summary->trees, "files", (json_int_t)summary->files, "bytes",
+            (json_int_t)summary->bytes, "roads", (json_int_t)world->road_count, "roadLength",
+            roads.total, "structures", "bridge", roads.on[WOLD_BRIDGE], "tunnel",
+            roads.on[WOLD_TUNNEL], "causeway", roads.on[WOLD_CAUSEWAY], "seconds", total_of(stages),
+            "stages", stages, "threads", (json_int_t)wold_context_threads(call->ctx), "simd",
+            wold_context_simd(call->ctx)));
+}
+
+/* So that the line can be pasted into a shell, whatever the folder is called. */
+static void print_shell_word(const char *word)
+{
+    const bool plain =
+        !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-")];
+    printf("%s%s", plain ? "" : "'", word[0] == '-' ? "./" : "");
+    for (const char *c = word; *c; c++)
+        print_text(stdout, *c == '\'' ? "'\\''" : (char[]){*c, '\0'});
+    fputs(plain ? "" : "'", stdout);
+}
+
+static void print_summary(const invocation *call, const wold_world_info *world,
+                          const wold_bake_desc *desc, const wold_bake_summary *summary,
+                          json_t *stages)
+{
+    fputs("Baked ", stdout);
+    print_text(stdout, desc->output);
+    printf(" in %.2f s: %" PRIu64 " files, %.1f MB\n", total_of(stages), summary->files,
+           (double)summary->bytes / 1e6);
+    printf("  ground  %.0f m square, as %s\n", world->extent,
+           desc->ground == WOLD_FIELD ? "a field" : "tiles");
+    if (summary->trees)
+        printf("  forest  %" PRIu64 " trees, as %s\n", summary->trees,
+               desc->forest == WOLD_FIELD ? "a field" : "tiles");
+    const road_metres roads = measure_roads(world);
+    if (world->road_count)
+        printf("  roads   %.2f km: %.0f m on bridges, %.0f m in tunnels, %.0f m on causeways\n",
+               roads.total / 1000, roads.on[WOLD_BRIDGE], roads.on[WOLD_TUNNEL],
+               roads.on[WOLD_CAUSEWAY]);
+    printf("  tiles   %" PRIu64 " on %" PRIu64 " levels\n", summary->tiles, summary->levels);
+    if (needs_own_viewer(desc, summary))
+        puts("Other 3D Tiles clients do not draw a field: for them, add --ground tiles --forest "
+             "tiles.");
+    if (option_given(call, "view"))
+        return;
+    fputs("To see it: wold view ", stdout);
+    print_shell_word(desc->output);
+    putchar('\n');
+}
+
+static wold_status bake(invocation *call, const wold_world *world, const wold_bake_desc *desc,
+                        wold_error *err)
+{
+    wold_bake_summary summary;
+    wold_bake_summary_init(&summary, sizeof summary);
+    TRY(wold_bake_world(call->ctx, world, desc, &summary, err));
+    clear_progress();
+    json_t *stages = stage_seconds();
+    if (call->json)
+        print_json(call, wold_world_describe(world), desc, &summary, stages);
+    else
+        print_summary(call, wold_world_describe(world), desc, &summary, stages);
+    json_decref(stages);
+    return WOLD_OK;
+}
+
+static wold_status run(invocation *call, wold_error *err)
+{
+    wold_bake_desc desc;
+    TRY(read_options(call, &desc, err));
+    char date[16];
+    TRY(read_date(date, sizeof date, err));
+    desc.date = date;
+    wold_world *world;
+    TRY(open_world(call, true, &world, err));
+    const wold_status status = bake(call, world, &desc, err);
+    wold_world_destroy(world);
+    TRY(status);
+    return option_given(call, "view") ? view_world(call, desc.output, err) : WOLD_OK;
+}
+
+static const option options[] = {
+    {"output", "DIR", "a new or empty folder, or an earlier bake to replace"},
+    {"ground", "field|tiles",
+     "how the ground is carried (field); other 3D Tiles clients need tiles"},
+    {"forest", "field|tiles|none", "how the trees are carried (field)"},
+    {"depth", "N", "levels of tiles below the root (4); roads refine further"},
+    {"resolution", "N", "ground samples along a tile's side (33)"},
+    {"compress", "auto|meshopt|none", "auto is none for field ground, else meshopt"},
+    {"georeference", NULL, "place a world of real ground on the globe"},
+    {"clean", NULL, "use nothing from an earlier bake in DIR"},
+    {"view", NULL, "then serve the world, and open it in a browser"},
+    {"port", "N", "for --view (a free one)"},
+    {"no-open", NULL, "for --view: print the address, and open no browser"},
+    {0},
+};
+
+const command bake_command = {
+    .name = "bake",
+    .usage = "[PROJECT] --output DIR [options]",
+    .summary = "bake a world to 3D Tiles",
+    .example = "wold bake --dem N47E008.hgt --centre 47.5,8.5 --output zurich --view",
+    .options = options,
+    .takes_world = true,
+    .run = run,
+};

@@ -1,0 +1,68 @@
+/* Baking: from a world, or from layers of one's own, to a folder of 3D Tiles.
+ * docs/baked-world.md describes what is written.
+ *
+ * The folder must be new, empty or an earlier bake. A bake that fails, is cancelled or is killed
+ * leaves the earlier world whole, and files that Wold did not write are kept. */
+#ifndef WOLD_BAKE_H
+#define WOLD_BAKE_H
+
+#include "layer.h"
+#include "world.h"
+
+/* What a bake wrote. Start from wold_bake_summary_init. */
+typedef struct wold_bake_summary {
+    size_t struct_size;
+    uint64_t tiles, files, bytes;
+    uint64_t triangles, instances; /* in the leaves; an instanced model's triangles do not count */
+    uint64_t levels;               /* of the tree, the root included */
+    uint64_t trees;                /* in a world's forest */
+} wold_bake_summary;
+
+WOLD_API void wold_bake_summary_init(wold_bake_summary *summary, size_t size);
+
+/* How the ground, or the forest, is carried. */
+typedef enum wold_carrier {
+    WOLD_FIELD = 0, /* once, beside the tiles: for Wold's viewer, OpenGLContext and glisteel */
+    WOLD_TILES = 1, /* in the tiles: for any 3D Tiles client */
+    WOLD_NONE = 2   /* left out; for the forest only */
+} wold_carrier;
+
+typedef enum wold_compression {
+    WOLD_COMPRESS_AUTO = 0, /* none for a world with field ground, else meshopt */
+    WOLD_COMPRESS_MESHOPT = 1,
+    WOLD_COMPRESS_NONE = 2
+} wold_compression;
+
+#define WOLD_MAX_DEPTH 10
+#define WOLD_MAX_OWN_LAYERS 48
+
+typedef struct wold_bake_desc {
+    size_t struct_size;
+    const char *output; /* the folder */
+    const char *name;   /* default: the world's, else the folder's in title case */
+    const char *date;   /* "YYYY-MM-DD" for world.json; default none */
+    uint32_t
+        depth; /* levels below the root, to WOLD_MAX_DEPTH; default 4. Layers may ask for more */
+    wold_compression compression;
+
+    /* These are for wold_bake_world alone. */
+    wold_carrier ground, forest; /* both default to WOLD_FIELD */
+    uint32_t resolution;         /* samples along a ground tile's side, 3 to 257; default 33 */
+    uint32_t georeference;       /* non-zero places a world of real ground on the globe */
+
+    /* The caller's layers, built in order, and after a world's own. */
+    wold_layer *const *layers;
+    size_t layer_count; /* to WOLD_MAX_OWN_LAYERS */
+} wold_bake_desc;
+
+WOLD_API void wold_bake_desc_init(wold_bake_desc *desc, size_t size);
+
+/* summary may be NULL. */
+WOLD_API wold_status wold_bake_world(wold_context *ctx, const wold_world *world,
+                                     const wold_bake_desc *desc, wold_bake_summary *summary,
+                                     wold_error *err);
+/* Bakes desc's layers alone, over a square about the origin with sides of extent metres. */
+WOLD_API wold_status wold_bake_layers(wold_context *ctx, double extent, const wold_bake_desc *desc,
+                                      wold_bake_summary *summary, wold_error *err);
+
+#endif

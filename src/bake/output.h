@@ -1,0 +1,53 @@
+/* The world being written: its files, and what tileset.json and world.json will say. */
+#ifndef WOLD_BAKE_OUTPUT_H
+#define WOLD_BAKE_OUTPUT_H
+
+#include <stdatomic.h>
+
+#include <wold/layer.h>
+
+#include "core/memory.h"
+#include "core/threads.h"
+#include "format/image.h"
+#include "format/tileset.h"
+
+typedef struct wold_entry {
+    const char *key, *value;
+} wold_entry;
+/* In order of key, so that the threads' order does not show. */
+typedef WOLD_VEC(wold_entry) wold_entries;
+
+/* Where a bake's files go. */
+typedef wold_status wold_file_sink(void *user, const char *name, const void *bytes, size_t size,
+                                   wold_error *err);
+
+struct wold_output {
+    wold_arena arena;
+    wold_file_sink *write;
+    void *user;
+    wold_lock *lock; /* guards arena and the three lists */
+    wold_entries extras, facts, credits;
+    atomic_uint_fast64_t files, bytes;
+};
+
+/* Close it afterwards, even on failure. */
+wold_status wold_output_open(wold_output *output, wold_context *ctx, wold_file_sink *write,
+                             void *user, wold_error *err);
+void wold_output_close(wold_output *output);
+
+wold_status wold_output_png(wold_output *output, const char *name, const wold_image *image,
+                            wold_error *err);
+/* Sets an extra from JSON that the library wrote, and so need not check. Frees json. */
+wold_status wold_output_take_extra(wold_output *output, const char *key, wold_buffer *json,
+                                   wold_error *err);
+/* Facts of world.json that are one number, or one text. */
+wold_status wold_output_number_fact(wold_output *output, const char *key, double value,
+                                    wold_error *err);
+wold_status wold_output_text_fact(wold_output *output, const char *key, const char *text,
+                                  wold_error *err);
+
+/* Writes tileset.json, world.json and CREDITS.txt. transform may be NULL. */
+wold_status wold_output_finish(wold_output *output, const wold_tileset_tile *tiles,
+                               const double *transform, wold_error *err);
+
+#endif

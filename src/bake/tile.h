@@ -1,0 +1,40 @@
+/* One tile, from the layers' answers to its glb. */
+#ifndef WOLD_BAKE_TILE_H
+#define WOLD_BAKE_TILE_H
+
+#include "bake/tree.h"
+#include "core/buffer.h"
+
+typedef struct wold_placing {
+    const char *name;
+    const wold_model *model;
+    const wold_instance *instances;
+    size_t count;
+} wold_placing;
+
+struct wold_tile {
+    const wold_tree *tree;
+    wold_place place;
+    bool leaf;
+    double origin[3];
+    double error;      /* the largest that a layer stated */
+    wold_patch ground; /* values is NULL if there is none */
+    /* The content. */
+    wold_model *model;
+    WOLD_VEC(wold_placing) placings;
+    wold_arena arena;
+};
+
+/* Asks each layer that occupies the node. Free the tile afterwards, even on failure. */
+wold_status wold_tile_build(const wold_tree *tree, const wold_node *node, wold_tile *tile,
+                            wold_error *err);
+/* Frees the content, but keeps the ground for measuring. */
+void wold_tile_drop_content(wold_tile *tile);
+void wold_tile_free(wold_tile *tile);
+
+/* In the world's frame, with room for what compression moves; empty if there is no content. */
+wold_box wold_tile_bounds(const wold_tile *tile, bool compress);
+wold_status wold_tile_encode(const wold_tile *tile, bool compress, wold_buffer *out,
+                             wold_error *err);
+
+#endif

@@ -1,0 +1,168 @@
+#include "bake/world_bake.h"
+
+#include <wold/elevation.h>
+#include <wold/layers.h>
+
+#include "bake/field.h"
+#include "bake/splat.h"
+#include "bake/tree.h"
+#include "core/context.h"
+#include "core/error.h"
+#include "core/maths.h"
+
+wold_status wold_world_bake_check(const wold_world *world, const wold_bake_desc *desc,
+                                  wold_error *err)
+{
+    if ((unsigned)desc->ground > WOLD_TILES || (unsigned)desc->forest > WOLD_NONE)
+        return wold_fail(
+            err, WOLD_INVALID,
+            "ground is carried as a field or in tiles, and forest likewise or not at all");
+    if (desc->resolution < 3 || desc->resolution > WOLD_MAX_RESOLUTION)
+        return wold_fail(err, WOLD_INVALID, "a resolution of %u is not from 3 to %d samples a side",
+                         desc->resolution, WOLD_MAX_RESOLUTION);
+    if (desc->ground == WOLD_FIELD && world->info.extent > WOLD_MAX_FIELD_EXTENT)
+        return wold_fail(err, WOLD_TOO_LARGE,
+                         "a world of %.0f m is too large for a field, which holds %.0f m at most; "
+                         "bake it in tiles, with --ground tiles --forest tiles",
+                         world->info.extent, WOLD_MAX_FIELD_EXTENT);
+    if (desc->georeference && !wold_height_describe(world->source)->real)
+        return wold_fail(err, WOLD_INVALID,
+                         "only real ground can be georeferenced, and this ground has no place on "
+                         "Earth; give an elevation file with --dem");
+    return WOLD_OK;
+}
+
+static const wold_world *world_of(const void *scene)
+{
+    return ((const wold_scene *)scene)->world;
+}
+
+static double spacing_needed(const void *scene, wold_rect area)
+{
+    return wold_world_road_spacing(world_of(scene), area);
+}
+
+static bool has_openings(const void *scene, wold_rect area, double spacing)
+{
+    return wold_world_has_mouth(world_of(scene), area, spacing);
+}
+
+static bool is_open(const void *scene, const double corners[9], double spacing)
+{
+    return wold_world_mouth_opens(world_of(scene), corners, spacing);
+}
+
+static wold_status ground_layer(wold_scene *scene, wold_layer **out, wold_error *err)
+{
+    wold_heightfield_desc desc;
+    wold_heightfield_desc_init(&desc, sizeof desc);
+    desc.height = scene->world->info.ground;
+    desc.resolution = scene->resolution;
+    desc.user = scene;
+    desc.paint = wold_splat_paint;
+    desc.spacing_needed = spacing_needed;
+    desc.has_openings = has_openings;
+    desc.is_open = is_open;
+    return wold_heightfield_layer_create(scene->ctx, &desc, out, err);
+}
+
+static wold_status make_layers(wold_scene *scene, const wold_bake_desc *desc, wold_layer **layers,
+                               wold_error *err)
+{
+    wold_progress(scene->ctx, "ground", 0, 1);
+    WOLD_TRY(wold_field_layer(scene, &layers[0], err));
+    if (scene->ground_in_tiles)
+        WOLD_TRY(ground_layer(scene, &layers[1], err));
+    if (desc->forest != WOLD_NONE)
+        WOLD_TRY(wold_forest_layer(scene, &layers[2], err));
+    WOLD_TRY(wold_water_layer(scene, &layers[3], err));
+    WOLD_TRY(wold_road_layer(scene, &layers[4], err));
+    return wold_picture_layer(scene, &layers[5], err);
+}
+
+/* Without a geoid the world is still placed, up to about 100 m too high or low, and says so. */
+static wold_status find_geoid(wold_context *ctx, const wold_height *ground, double *offset,
+                              bool *known, wold_error *err)
+{
+    wold_error reason;
+    const wold_status status = wold_elevation_geoid_offset(ctx, ground, offset, &reason);
+    *known = status == WOLD_OK;
+    if (status == WOLD_UNAVAILABLE) {
+        *offset = 0;
+        wold_warn(ctx, "heights are placed above the ellipsoid, not the sea: %s", reason.message);
+        return WOLD_OK;
+    }
+    if (status != WOLD_OK && err)
+        *err = reason;
+    return status;
+}
+
+static wold_status georeference(const wold_world *world, wold_output *output, double transform[16],
+                                wold_error *err)
+{
+    const wold_height_info *ground = wold_height_describe(world->source);
+    double geoid = 0;
+    bool geoid_known;
+    WOLD_TRY(find_geoid(output->arena.ctx, world->source, &geoid, &geoid_known, err));
+    geoid = round(geoid * 1000) / 1000;
+    wold_geo_frame(ground->origin, ground->altitude_offset + geoid, transform);
+
+    wold_buffer json = {output->arena.ctx};
+    wold_buffer_add_text(&json, "{\"verticalDatum\":");
+    wold_json_write_text(&json, ground->vertical_datum ? ground->vertical_datum : "unknown");
+    wold_json_write_member(&json, "latitude", ground->origin.latitude, 9);
+    wold_json_write_member(&json, "longitude", ground->origin.longitude, 9);
+    wold_json_write_member(&json, "altitudeOffset", ground->altitude_offset, 3);
+    if (geoid_known)
+        wold_json_write_member(&json, "geoidOffset", geoid, 3);
+    wold_buffer_add_text(&json, "}");
+    return wold_output_take_extra(output, "georeference", &json, err);
+}
+
+static wold_status run(wold_scene *scene, const wold_bake_desc *desc, wold_layer **own,
+                       wold_bake_job job, wold_output *output, wold_bake_summary *summary,
+                       wold_error *err)
+{
+    const wold_world *world = scene->world;
+    double transform[16];
+    if (desc->georeference)
+        WOLD_TRY(georeference(world, output, transform, err));
+    WOLD_TRY(wold_output_number_fact(output, "seed", (double)world->info.seed, err));
+    WOLD_TRY(wold_output_credit(output, wold_height_describe(world->source)->credit, err));
+    WOLD_TRY(make_layers(scene, desc, own, err));
+
+    wold_layer *layers[WOLD_MAX_LAYERS];
+    size_t count = 0;
+    for (size_t i = 0; i < WOLD_WORLD_LAYERS; i++)
+        if (own[i])
+            layers[count++] = own[i];
+    for (size_t i = 0; i < desc->layer_count; i++)
+        layers[count++] = desc->layers[i];
+    const bool compress = desc->compression == WOLD_COMPRESS_AUTO
+                              ? scene->ground_in_tiles
+                              : desc->compression == WOLD_COMPRESS_MESHOPT;
+    job = (wold_bake_job){world->info.extent,
+                          desc->depth,
+                          layers,
+                          count,
+                          compress,
+                          desc->georeference ? transform : NULL,
+                          job.take_tile,
+                          job.user};
+    WOLD_TRY(wold_baker_run(&job, output, summary, err));
+    summary->trees = scene->tree_count;
+    return WOLD_OK;
+}
+
+wold_status wold_world_bake_into(const wold_world *world, const wold_bake_desc *desc,
+                                 wold_bake_job job, wold_output *output, wold_bake_summary *summary,
+                                 wold_error *err)
+{
+    wold_scene scene = {output->arena.ctx, world, desc->ground == WOLD_TILES,
+                        desc->forest == WOLD_TILES, desc->resolution};
+    wold_layer *own[WOLD_WORLD_LAYERS] = {0};
+    const wold_status status = run(&scene, desc, own, job, output, summary, err);
+    for (size_t i = WOLD_WORLD_LAYERS; i-- > 0;)
+        wold_layer_destroy(own[i]);
+    return status;
+}
