@@ -100,14 +100,30 @@ const wold_height_info *wold_height_describe(const wold_height *height)
     return &height->base.info;
 }
 
+static bool all_within(wold_rect rect, const wold_samples *at)
+{
+    if (at->grid)
+        return wold_rect_holds(rect, wold_grid_rect(at->grid));
+    for (size_t i = 0; i < at->count; i++)
+        if (!wold_rect_holds(rect, (wold_rect){at->x[i], at->z[i], at->x[i], at->z[i]}))
+            return false;
+    return true;
+}
+
 static void sample_batch(const wold_height *height, const wold_samples *at, double *y)
 {
+    const wold_land_edit *top = height->last_replacing;
+    if (top && all_within(top->replaced, at)) {
+        memset(y, 0, at->count * sizeof *y);
+        wold_height_apply_edits(height, (size_t)(top - height->edits), at, y);
+        return;
+    }
     if (height->parent)
         sample_batch(height->parent, at, y);
     else
         height->base.sample(height->base.state, at, y);
     if (height->edit_count)
-        wold_height_apply_edits(height, at, y);
+        wold_height_apply_edits(height, 0, at, y);
 }
 
 static void sample_points(const wold_height *height, const wold_samples *at, double *y)

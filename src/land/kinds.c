@@ -35,8 +35,13 @@ static const built_in built_ins[] = {
     {"procedural", .base = wold_procedural_create},
     {"preset", .base = wold_preset_create},
     {"dem", .base = dem_create},
+    {"noise", .base = wold_layers_create},
     {"sculpt", .edit = wold_sculpt_create},
     {"channel", .edit = wold_channel_create},
+    {"flatten", .edit = wold_flatten_create},
+    {"smooth", .edit = wold_smooth_create},
+    {"stamp", .edit = wold_stamp_create},
+    {"erode", .edit = wold_erode_create},
 };
 
 /* One of the two is set. */

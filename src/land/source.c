@@ -64,8 +64,11 @@ static wold_status prepare_edits(wold_height *height, const json_t *list, wold_e
         }
         before.edit_count++;
         before.edits_have_soil |= edit->soil != NULL;
+        if (edit->replaces)
+            before.last_replacing = edit;
     }
     height->edits_have_soil = before.edits_have_soil;
+    height->last_replacing = before.last_replacing;
     return WOLD_OK;
 }
 

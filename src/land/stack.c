@@ -44,16 +44,22 @@ static wold_rect reach_at(const wold_edit *edit, double spacing)
     return wold_rect_grown(edit->reach, edit->spread * spacing);
 }
 
+/* The edits of a source from `first` on. */
+typedef struct pending {
+    const wold_height *height;
+    size_t first;
+} pending;
+
 /* The next edit of a run that touches area. The index may hold edits past edit_count: that is how
  * an edit is shown the ground before it. */
-static bool next_edit(const wold_height *height, size_t run, wold_rect area, double spacing,
+static bool next_edit(const pending *edits, size_t run, wold_rect area, double spacing,
                       size_t *cursor, size_t *found)
 {
-    const wold_rect wider = wold_rect_grown(area, height->widest_spread * spacing);
-    while (wold_rect_index_next(&height->runs[run], wider, cursor, found)) {
+    const wold_rect wider = wold_rect_grown(area, edits->height->widest_spread * spacing);
+    while (wold_rect_index_next(&edits->height->runs[run], wider, cursor, found)) {
         *found += run * WOLD_EDIT_RUN;
-        if (*found < height->edit_count &&
-            wold_rect_overlaps(reach_at(&height->edits[*found].edit, spacing), area))
+        if (*found >= edits->first && *found < edits->height->edit_count &&
+            wold_rect_overlaps(reach_at(&edits->height->edits[*found].edit, spacing), area))
             return true;
     }
     return false;
@@ -105,22 +111,21 @@ static void apply_to_grid(const wold_edit *edit, const wold_samples *at, double 
         memcpy(corner + j * stride, values + j * across.count, across.count * sizeof *y);
 }
 
-static void apply_in_order(const wold_height *height, const wold_samples *at, wold_rect area,
-                           double *y)
+static void apply_in_order(const pending *edits, const wold_samples *at, wold_rect area, double *y)
 {
-    for (size_t run = 0; run < run_count(height); run++) {
+    for (size_t run = 0; run < run_count(edits->height); run++) {
         uint64_t marks[WOLD_EDIT_RUN / 64], marked_words = 0;
         size_t cursor = 0, found;
-        while (next_edit(height, run, area, at->spacing, &cursor, &found)) {
+        while (next_edit(edits, run, area, at->spacing, &cursor, &found)) {
             const size_t word = found % WOLD_EDIT_RUN / 64;
             marks[word] = (marked_words >> word & 1 ? marks[word] : 0) | 1ULL << found % 64;
             marked_words |= 1ULL << word;
         }
         for (; marked_words; marked_words &= marked_words - 1) {
             const size_t word = (size_t)__builtin_ctzll(marked_words);
-            const wold_land_edit *edits = height->edits + run * WOLD_EDIT_RUN + word * 64;
+            const wold_land_edit *of_word = edits->height->edits + run * WOLD_EDIT_RUN + word * 64;
             for (uint64_t bits = marks[word]; bits; bits &= bits - 1) {
-                const wold_edit *edit = &edits[__builtin_ctzll(bits)].edit;
+                const wold_edit *edit = &of_word[__builtin_ctzll(bits)].edit;
                 if (at->grid)
                     apply_to_grid(edit, at, y);
                 else
@@ -130,13 +135,13 @@ static void apply_in_order(const wold_height *height, const wold_samples *at, wo
     }
 }
 
-static bool worth_splitting(const wold_height *height, wold_rect area, double spacing)
+static bool worth_splitting(const pending *edits, wold_rect area, double spacing)
 {
     size_t small = 0;
-    for (size_t run = 0; run < run_count(height); run++) {
+    for (size_t run = 0; run < run_count(edits->height); run++) {
         size_t cursor = 0, found;
-        while (next_edit(height, run, area, spacing, &cursor, &found)) {
-            const wold_rect reach = reach_at(&height->edits[found].edit, spacing);
+        while (next_edit(edits, run, area, spacing, &cursor, &found)) {
+            const wold_rect reach = reach_at(&edits->height->edits[found].edit, spacing);
             small += reach.max_x - reach.min_x < (area.max_x - area.min_x) / 2 ||
                      reach.max_z - reach.min_z < (area.max_z - area.min_z) / 2;
             if (small > MOST_SMALL_EDITS)
@@ -190,23 +195,23 @@ static wold_rect area_of(const wold_samples *at)
     return area;
 }
 
-static void apply_to_part(const wold_height *height, scatter *points, span part, int depth)
+static void apply_to_part(const pending *edits, scatter *points, span part, int depth)
 {
     const wold_samples at = {part.count, points->x + part.first, points->z + part.first,
                              points->spacing, NULL};
     const wold_rect area = area_of(&at);
     const bool split =
-        part.count > 1 && depth < DEEPEST_SPLIT && worth_splitting(height, area, at.spacing);
+        part.count > 1 && depth < DEEPEST_SPLIT && worth_splitting(edits, area, at.spacing);
     const size_t front = split ? halve(points, part, area) : 0;
     if (front == 0 || front == part.count) {
-        apply_in_order(height, &at, area, points->y + part.first);
+        apply_in_order(edits, &at, area, points->y + part.first);
         return;
     }
-    apply_to_part(height, points, (span){part.first, front}, depth + 1);
-    apply_to_part(height, points, (span){part.first + front, part.count - front}, depth + 1);
+    apply_to_part(edits, points, (span){part.first, front}, depth + 1);
+    apply_to_part(edits, points, (span){part.first + front, part.count - front}, depth + 1);
 }
 
-static void apply_to_scatter(const wold_height *height, const wold_samples *at, double *y)
+static void apply_to_scatter(const pending *edits, const wold_samples *at, double *y)
 {
     scatter points;
     points.spacing = at->spacing;
@@ -216,16 +221,18 @@ static void apply_to_scatter(const wold_height *height, const wold_samples *at, 
         points.y[i] = y[i];
         points.origin[i] = (uint16_t)i;
     }
-    apply_to_part(height, &points, (span){0, at->count}, 0);
+    apply_to_part(edits, &points, (span){0, at->count}, 0);
     for (size_t i = 0; i < at->count; i++)
         y[points.origin[i]] = points.y[i];
 }
 
-void wold_height_apply_edits(const wold_height *height, const wold_samples *at, double *y)
+void wold_height_apply_edits(const wold_height *height, size_t first, const wold_samples *at,
+                             double *y)
 {
+    const pending *edits = &(pending){height, first};
     const wold_rect area = at->grid ? wold_grid_rect(at->grid) : area_of(at);
-    if (!at->grid && at->count > 1 && worth_splitting(height, area, at->spacing))
-        apply_to_scatter(height, at, y);
+    if (!at->grid && at->count > 1 && worth_splitting(edits, area, at->spacing))
+        apply_to_scatter(edits, at, y);
     else
-        apply_in_order(height, at, area, y);
+        apply_in_order(edits, at, area, y);
 }

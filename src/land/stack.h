@@ -11,6 +11,9 @@ typedef struct wold_land_edit {
     /* As in wold_edit_kind: where the slow work goes, so that a disabled edit costs nothing. */
     wold_status (*prepare)(void *state, const wold_height *before, wold_error *err);
     wold_soil_sampler *soil; /* blends into the values that it is given */
+    /* Set if, within `replaced`, the edit takes no notice of the ground before it. */
+    bool replaces;
+    wold_rect replaced;
 } wold_land_edit;
 
 /* Edits are indexed in runs of this many, so that a query can put what it finds in order with a
@@ -28,7 +31,8 @@ struct wold_height {
     wold_rect_index *runs;
     double widest_spread;
     bool edits_have_soil;
-    char *json; /* or NULL */
+    const wold_land_edit *last_replacing; /* or NULL */
+    char *json;                           /* or NULL */
 };
 
 /* An empty source with room for this many edits; NULL when out of memory. */
@@ -40,8 +44,15 @@ wold_status wold_edit_check(const wold_edit *edit, wold_error *err);
 /* Indexes the edits, once all are in place. */
 wold_status wold_height_index(wold_height *height, wold_error *err);
 
-/* Applies the source's own edits, in order, to at most WOLD_BLOCK_SIZE samples. A grid is at most
- * WOLD_BLOCK_SIDE a side, and its spacing is above 0. */
-void wold_height_apply_edits(const wold_height *height, const wold_samples *at, double *y);
+/* Applies the source's own edits, in order from `first`, to at most WOLD_BLOCK_SIZE samples. A grid
+ * is at most WOLD_BLOCK_SIDE a side, and its spacing is above 0. */
+void wold_height_apply_edits(const wold_height *height, size_t first, const wold_samples *at,
+                             double *y);
+
+static inline bool wold_rect_holds(wold_rect outer, wold_rect inner)
+{
+    return inner.min_x >= outer.min_x && inner.max_x <= outer.max_x && inner.min_z >= outer.min_z &&
+           inner.max_z <= outer.max_z;
+}
 
 #endif

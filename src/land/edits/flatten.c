@@ -1,0 +1,84 @@
+/* The "flatten" edit: a level pad, blended into the ground round it. */
+#include "core/error.h"
+#include "land/edits/footprint.h"
+#include "land/kinds.h"
+
+enum {
+    SURVEY_SIDE = 16 /* samples, for the pad's mean height */
+};
+
+typedef struct pad {
+    const char *kind;
+    wold_footprint footprint;
+    double radius, blend;
+    double level; /* NaN until it is surveyed */
+} pad;
+
+static const wold_field pad_fields[] = {
+    {"kind", WOLD_FIELD_TEXT, offsetof(pad, kind)},
+    {"centre", WOLD_FIELD_PAIR, offsetof(pad, footprint.centre), -WOLD_MAX_COORDINATE,
+     WOLD_MAX_COORDINATE},
+    {"size", WOLD_FIELD_PAIR, offsetof(pad, footprint.size), 0, WOLD_MAX_COORDINATE},
+    {"rotation", WOLD_FIELD_NUMBER, offsetof(pad, footprint.rotation), -360, 360},
+    {"radius", WOLD_FIELD_NUMBER, offsetof(pad, radius), 0, WOLD_MAX_COORDINATE},
+    {"blend", WOLD_FIELD_NUMBER, offsetof(pad, blend), WOLD_MIN_LENGTH, WOLD_MAX_COORDINATE},
+    {"level", WOLD_FIELD_NUMBER, offsetof(pad, level), -WOLD_MAX_HEIGHT, WOLD_MAX_HEIGHT},
+};
+
+/* 0 or less on the pad. */
+static double distance_from(const pad *p, double u, double v)
+{
+    return wold_hypot(wold_max(fabs(u) - p->footprint.size[0] / 2, 0),
+                      wold_max(fabs(v) - p->footprint.size[1] / 2, 0)) -
+           p->radius;
+}
+
+static void apply_pad(const void *state, const wold_samples *at, double *y)
+{
+    const pad *p = state;
+    for (size_t i = 0; i < at->count; i++) {
+        double u, v;
+        wold_footprint_local(&p->footprint, at->x[i], at->z[i], &u, &v);
+        const double distance = distance_from(p, u, v);
+        if (distance < p->blend)
+            y[i] = wold_lerp(p->level, y[i], wold_smoothstep(distance / p->blend));
+    }
+}
+
+/* The mean height under the pad, at which its cut and its fill are equal. */
+static wold_status survey(void *state, const wold_height *before, wold_error *err)
+{
+    (void)err;
+    pad *p = state;
+    const wold_footprint *f = &p->footprint;
+    double x[SURVEY_SIDE * SURVEY_SIDE], z[WOLD_COUNT(x)], y[WOLD_COUNT(x)];
+    size_t count = 0;
+    for (int row = 0; row < SURVEY_SIDE; row++) {
+        for (int column = 0; column < SURVEY_SIDE; column++) {
+            const double u = ((column + 0.5) / SURVEY_SIDE - 0.5) * (f->size[0] + 2 * p->radius);
+            const double v = ((row + 0.5) / SURVEY_SIDE - 0.5) * (f->size[1] + 2 * p->radius);
+            x[count] = f->centre[0] + u * f->cosine + v * f->sine;
+            z[count] = f->centre[1] - u * f->sine + v * f->cosine;
+            count += distance_from(p, u, v) <= 0;
+        }
+    }
+    wold_height_sample(before, &(wold_samples){count, x, z}, y);
+    p->level = 0;
+    for (size_t i = 0; i < count; i++)
+        p->level += y[i] / (double)count;
+    return WOLD_OK;
+}
+
+wold_status wold_flatten_create(const wold_land_setup *setup, wold_arena *arena,
+                                const json_t *object, wold_land_edit *out, wold_error *err)
+{
+    (void)setup;
+    const bool sized = json_is_array(json_object_get(object, "size"));
+    pad p = {.radius = sized ? 0 : 50, .blend = 30, .level = NAN};
+    WOLD_TRY(wold_fields_read(object, pad_fields, WOLD_COUNT(pad_fields), &p, err));
+    out->edit.reach = wold_footprint_place(&p.footprint, p.radius + p.blend);
+    out->edit.state = wold_arena_copy(arena, &p, sizeof p);
+    out->edit.apply = apply_pad;
+    out->prepare = isnan(p.level) ? survey : NULL;
+    return out->edit.state ? WOLD_OK : wold_no_memory(err);
+}
