@@ -46,11 +46,7 @@ static wold_status compile(invocation *call, wold_project *project, wold_world *
                            wold_error *err)
 {
     TRY(option_to_project(call, "catchment", 0.001, 1e5, project, "rivers.catchmentKm2", err));
-    wold_world_desc desc;
-    wold_world_desc_init(&desc, sizeof desc);
-    desc.project = project;
-    desc.skip_roads = 1;
-    return wold_world_create(call->ctx, &desc, world, err);
+    return compile_project(call, project, false, world, err);
 }
 
 static wold_status run(invocation *call, wold_error *err)

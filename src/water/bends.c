@@ -111,11 +111,36 @@ static void meander(const wold_solver *s, wold_course *course)
     }
 }
 
+/* Smooths only the bends that are too tight for the river's width. */
+static void ease_bends(const wold_solver *s, wold_course *course)
+{
+    wold_course_point *p = course->items;
+    for (size_t i = 0; i < course->count; i++)
+        p[i].left = 6 + 1.2 * wold_river_width(s->discharge[p[i].cell]); /* the least radius */
+    bool eased = true;
+    for (int pass = 0; pass < 60 && eased; pass++) {
+        eased = false;
+        for (size_t i = 1; i + 1 < course->count; i++) {
+            const double ax = p[i].x - p[i - 1].x, az = p[i].z - p[i - 1].z;
+            const double bx = p[i + 1].x - p[i].x, bz = p[i + 1].z - p[i].z;
+            const double sides = (ax * ax + az * az) * (bx * bx + bz * bz) *
+                                 ((ax + bx) * (ax + bx) + (az + bz) * (az + bz));
+            const double turn = 2 * (ax * bz - az * bx) * p[i].left;
+            if (turn * turn <= sides && ax * bx + az * bz >= 0)
+                continue;
+            p[i].x += (bx - ax) / 4;
+            p[i].z += (bz - az) / 4;
+            eased = true;
+        }
+    }
+}
+
 void wold_bend_course(const wold_solver *s, wold_course *course)
 {
     smooth(course, 10);
     meander(s, course);
     smooth(course, 2);
+ ease_bends(s, course);
 }
 
 /* The cubic B-spline of the points, between point i and the next. Beyond each end, the points are

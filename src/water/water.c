@@ -57,10 +57,11 @@ static void settle_lake_sizes(wold_water_desc *d)
 {
     const wold_height_info *ground = wold_height_describe(d->height);
     const double spacing = ground->real ? ground->data_spacing : 0;
+    const bool springs_alone = d->catchment_km2 == 0; /* their few lakes cannot crowd the land */
     if (d->lake_depth < 0)
-        d->lake_depth = 6 + wold_min(spacing / 4, 20);
+        d->lake_depth = (springs_alone ? 4 : 6) + wold_min(spacing / 4, 20);
     if (d->lake_km2 < 0)
-        d->lake_km2 = wold_max(0.01, 16 * spacing * spacing / 1e6);
+        d->lake_km2 = wold_max(springs_alone ? 0.002 : 0.01, 16 * spacing * spacing / 1e6);
 }
 
 static wold_status run_steps(wold_solver *s, wold_error *err)
