@@ -140,7 +140,7 @@ void wold_bend_course(const wold_solver *s, wold_course *course)
     smooth(course, 10);
     meander(s, course);
     smooth(course, 2);
- ease_bends(s, course);
+    ease_bends(s, course);
 }
 
 /* The cubic B-spline of the points, between point i and the next. Beyond each end, the points are

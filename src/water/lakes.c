@@ -17,32 +17,6 @@ typedef struct finder {
     WOLD_VEC(wold_lake) lakes;
 } finder;
 
-static bool is_as_high(const void *user, uint32_t from, uint32_t cell)
-{
-    const wold_solver *s = user;
-    return s->heights[cell] == s->heights[from];
-}
-
-/* Elevation data gives a real lake as a wide patch of one height. */
-static void find_surveyed_lakes(finder *f)
-{
-    wold_solver *s = f->s;
-    const double cell_area = s->grid.spacing * s->grid.spacing;
-    const double least_cells = wold_max(wold_max(f->least_cells, 1e5 / cell_area), 25);
-    for (uint32_t cell = 0; cell + 1 < s->cells; cell++) {
-        const float level = s->heights[cell];
-        if (s->lake_of[cell] || level != s->heights[cell + 1] || level <= s->water->level)
-            continue;
-        const uint32_t count =
-            wold_gather(&s->grid, cell, is_as_high, s, 1, s->lake_of, f->members);
-        for (uint32_t i = 0; i < count && count >= least_cells; i++) {
-            f->surveyed[f->members[i]] = true;
-            s->backwater[f->members[i]] = level;
-            s->heights[f->members[i]] = (float)wold_sunk(level, level);
-        }
-    }
-}
-
 static bool is_in_hollow(const void *user, uint32_t from, uint32_t cell)
 {
     const wold_solver *s = user;
@@ -200,8 +174,7 @@ wold_status wold_find_lakes(wold_solver *s, wold_error *err)
     for (uint32_t cell = 0; cell < s->cells; cell++)
         s->backwater[cell] = NO_WATER;
     /* Each step marks the cells that it has seen in lake_of. */
-    if (wold_height_describe(s->desc.height)->real)
-        find_surveyed_lakes(&f);
+    wold_find_surveyed_lakes(s, f.least_cells, f.members, f.surveyed);
     memset(s->lake_of, 0, s->cells * sizeof *s->lake_of);
     fill_hollows(&f);
     memset(s->lake_of, 0, s->cells * sizeof *s->lake_of);

@@ -61,6 +61,11 @@ uint32_t wold_cell_at(const wold_grid *grid, double x, double z);
 /* Of a river's surface, in metres. */
 double wold_river_width(double discharge);
 
+/* surveyed.c. Finds the real lakes in elevation data that cover at least so many cells. Marks their
+ * cells as `surveyed`, and sets their `backwater`. Uses `members` and `lake_of` as scratch. */
+void wold_find_surveyed_lakes(wold_solver *s, double least_cells, uint32_t *members,
+                              bool *surveyed);
+
 /* lakes.c. Sets `backwater`, `lake_of`, and the water's lakes. */
 wold_status wold_find_lakes(wold_solver *s, wold_error *err);
 
