@@ -94,11 +94,15 @@ wold_status wold_forest_write_mesh(wold_context *ctx, const wold_baked_species *
         {{"oC", "bC"}, WOLD_NPY_UINT8, 4, offsetof(wold_vertex, colour), 4},
         {{"oI", "bI"}, WOLD_NPY_UINT32, 0, 0, 4},
     };
+    /* The format needs both parts, so a tree with no solid one gets a buried sliver. */
+    wold_vertex corners[3] = {{{0, -0.01F, 0}, {0, 1, 0}}, {{0, -0.01F, 0.001F}, {0, 1, 0}}, {{0.001F, -0.01F, 0}, {0, 1, 0}}};
+    const wold_shape sliver = {{corners, 3}, {(uint32_t[]){0, 1, 2}, 3}};
+    const wold_shape *solid = species->art.solid.indices.count ? &species->art.solid : &sliver;
     gather gathers[2 * WOLD_COUNT(members)];
     wold_npy arrays[2 * WOLD_COUNT(members)];
     for (size_t i = 0; i < WOLD_COUNT(arrays); i++) {
         const size_t part = i / WOLD_COUNT(members), m = i % WOLD_COUNT(members);
-        const wold_shape *shape = part ? &species->art.foliage : &species->art.solid;
+        const wold_shape *shape = part ? &species->art.foliage : solid;
         gathers[i] = members[m].columns
                          ? (gather){shape->vertices.items, shape->vertices.count,
                                     sizeof(wold_vertex), members[m].offset, members[m].size}

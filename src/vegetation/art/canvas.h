@@ -2,6 +2,7 @@
 #ifndef WOLD_VEGETATION_ART_CANVAS_H
 #define WOLD_VEGETATION_ART_CANVAS_H
 
+#include "core/maths.h"
 #include "core/memory.h"
 
 /* sRGB, from the top row down. Colour is not multiplied by alpha. */
@@ -33,6 +34,22 @@ static inline uint8_t wold_channel(float value)
 
 /* Clear all over. pixels is NULL, and the arena has failed, if there is no memory. */
 wold_canvas wold_canvas_make(wold_arena *arena, int width, int height);
+
+/* From a PNG or a JPEG of up to 8192 by 8192 pixels. */
+wold_status wold_canvas_read(wold_arena *arena, const void *bytes, size_t size, wold_canvas *out,
+                             wold_error *err);
+
+static inline int wold_texel_index(float coordinate, int size)
+{
+    const int at = (int)((coordinate - (float)wold_floor(coordinate)) * (float)size);
+    return at < size ? at : size - 1;
+}
+
+/* The pixel at texture coordinates, which repeat. */
+static inline const uint8_t *wold_canvas_texel(const wold_canvas *canvas, float u, float v)
+{
+    return canvas->pixels[wold_texel_index(v, canvas->height) * canvas->width + wold_texel_index(u, canvas->width)];
+}
 
 typedef enum wold_brush {
     WOLD_BRUSH_STEM,    /* narrows a little */

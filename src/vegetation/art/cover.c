@@ -10,18 +10,23 @@ typedef struct stalk {
     float angles[JOINTS];
 } stalk;
 
+/* It leans this many radians by its tip. */
+static stalk bend_stalk(float foot, float length, float lean)
+{
+    stalk s = {{{foot, 1}}};
+    for (int i = 0; i < JOINTS; i++) {
+        const float t = (float)i / (JOINTS - 1);
+        s.angles[i] = lean * (0.2F + 0.8F * t * t);
+        s.joints[i + 1] = wold_spot_towards(s.joints[i], s.angles[i], length / JOINTS);
+    }
+    return s;
+}
+
 /* One stalk of a clump whose feet spread this far from the middle. Outer ones lean outwards. */
 static stalk grow_stalk(int id, float spread, float length, float arch)
 {
     const float foot = wold_quirk(id, 0), lean = 0.7F * foot + 0.6F * wold_quirk(id, 1);
-    length *= 0.78F + 0.22F * wold_quirk(id, 2) - 0.2F * foot * foot;
-    stalk s = {{{0.5F + spread * foot, 1}}};
-    for (int i = 0; i < JOINTS; i++) {
-        const float t = (float)i / (JOINTS - 1);
-        s.angles[i] = lean * arch * (0.2F + 0.8F * t * t);
-        s.joints[i + 1] = wold_spot_towards(s.joints[i], s.angles[i], length / JOINTS);
-    }
-    return s;
+    return bend_stalk(0.5F + spread * foot, length * (0.78F + 0.22F * wold_quirk(id, 2) - 0.2F * foot * foot), lean * arch);
 }
 
 static void paint_stalk(const wold_canvas *canvas, const stalk *s, float width, wold_rgb colour)
@@ -43,7 +48,7 @@ static void paint_blades(const wold_canvas *canvas, int count, float length)
 {
     static const wold_rgb green = {92, 128, 54}, dry = {146, 156, 84};
     for (int i = 0; i < count; i++) {
-        const stalk blade = grow_stalk(i, 0.3F, length, 0.75F);
+        const stalk blade = grow_stalk(i, 0.27F, length, 0.7F);
         const float dryness = 0.5F + 0.5F * wold_quirk(i, 3);
         paint_stalk(canvas, &blade, 0.017F, wold_rgb_mix(green, dry, dryness * dryness));
     }
@@ -75,7 +80,8 @@ static void paint_fern(const wold_canvas *canvas)
     static const wold_rgb dark = {56, 92, 42}, light = {104, 142, 62};
     const int pairs = 3 * JOINTS;
     for (int i = 0; i < 9; i++) {
-        const stalk frond = grow_stalk(213 + i, 0.05F, 0.98F, 1.45F);
+        const float side = (float)(i * 4 % 9 - 4) / 4;
+        const stalk frond = bend_stalk(0.5F + 0.04F * side, 0.9F - 0.42F * fabsf(side) + 0.05F * wold_quirk(i, 5), 2.1F * side);
         const wold_rgb colour = wold_rgb_mix(dark, light, (float)i / 9);
         paint_stalk(canvas, &frond, 0.01F, colour);
         for (int leaf = 6; leaf < 2 * pairs; leaf++) {
@@ -84,8 +90,8 @@ static void paint_fern(const wold_canvas *canvas)
             const wold_spot a = frond.joints[joint], b = frond.joints[joint + 1];
             const wold_spot from = {a.x + (b.x - a.x) * along, a.y + (b.y - a.y) * along};
             const float angle = frond.angles[joint] + (leaf % 2 ? 1.2F : -1.2F);
-            const wold_spot to = wold_spot_towards(from, angle, 0.3F * sqrtf(t) * (1.06F - t));
-            wold_canvas_stroke(canvas, &(wold_stroke){WOLD_BRUSH_LEAF, from, to, 0.03F, colour,
+            const wold_spot to = wold_spot_towards(from, angle, 0.22F * sqrtf(t) * (1.06F - t));
+            wold_canvas_stroke(canvas, &(wold_stroke){WOLD_BRUSH_LEAF, from, to, 0.026F, colour,
                                                       wold_rgb_lit(colour, 1.12F)});
         }
     }

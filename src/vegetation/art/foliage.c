@@ -14,9 +14,9 @@ typedef struct spray {
 
 static const spray sprays[] = {
     [WOLD_PINE] =
-        {WOLD_BRUSH_BLADE, 52, 22, 0.07F, 0.05F, 0.0075F, 0.75F, 0, {52, 78, 54}, {104, 130, 82}},
+        {WOLD_BRUSH_BLADE, 56, 24, 0.06F, 0.062F, 0.0105F, 0.85F, 0, {56, 82, 56}, {112, 138, 86}},
     [WOLD_OAK] =
-        {WOLD_BRUSH_LOBED, 44, 10, 0.11F, 0.062F, 0.038F, 0.95F, 0, {58, 88, 38}, {112, 142, 62}},
+        {WOLD_BRUSH_LOBED, 44, 10, 0.11F, 0.062F, 0.038F, 0.95F, 0, {62, 90, 42}, {122, 148, 72}},
     [WOLD_BIRCH] =
         {WOLD_BRUSH_LEAF, 44, 14, 0.2F, 0.04F, 0.028F, 0.9F, 0.85F, {88, 118, 48}, {144, 168, 78}},
 };
@@ -33,7 +33,7 @@ static wold_spot sprig_middle(const spray *s, int sprig)
     const float angle = (float)sprig * WOLD_GOLDEN_ANGLE + 0.3F * wold_quirk(sprig, 0);
     const float rim = 0.46F - s->sprig_length / 2 - s->leaf_length * 0.7F;
     const float ragged =
-        0.9F + 0.12F * (float)wold_sin(3 * angle + 1) + 0.07F * wold_quirk(sprig, 1);
+        0.92F + 0.08F * (float)wold_sin(5 * angle + 1) + 0.07F * wold_quirk(sprig, 1);
     return wold_spot_towards((wold_spot){0.5F, 0.5F}, angle,
                              rim * ragged * sqrtf(1 - ((float)sprig + 0.5F) / (float)s->sprigs) *
                                  1.1F);
@@ -91,7 +91,7 @@ static void paint_spray(const wold_canvas *canvas, spray s, bool bough)
 static void paint_shoot(const wold_canvas *canvas, wold_spot from, float angle, float length,
                         float width, float sunlit)
 {
-    static const wold_rgb dark = {34, 58, 40}, light = {86, 116, 66};
+    static const wold_rgb dark = {42, 66, 46}, light = {96, 124, 74};
     wold_canvas_stroke(canvas, &(wold_stroke){WOLD_BRUSH_NEEDLES, from,
                                               wold_spot_towards(from, angle, length), width,
                                               wold_rgb_mix(dark, light, sunlit - 0.25F),
@@ -102,7 +102,7 @@ static void paint_shoot(const wold_canvas *canvas, wold_spot from, float angle, 
 static void paint_feather(const wold_canvas *canvas, bool bough)
 {
     const int count = bough ? 40 : 30;
-    const float width = bough ? 0.018F : 0.021F;
+    const float width = bough ? 0.022F : 0.023F;
     paint_twig(canvas, (wold_spot){0.5F, 1}, (wold_spot){0.5F, 0.2F}, 0.016F);
     for (int shoot = 0; shoot < count; shoot++) {
         const wold_spot from = {0.5F, 0.97F - 0.84F * (float)shoot / (float)count};

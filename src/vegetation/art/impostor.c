@@ -5,17 +5,13 @@
 enum {
     IMPOSTOR_WIDTH = 128,
     SIDE_HEIGHT = 256,
-    FINE = 2 /* samples along a pixel's side */
+    TEXTURE_SIDE = 128 /* a finer texture would sparkle at this size */
 };
-
-typedef struct sample {
-    float nearness;
-    uint8_t colour[4];
-} sample;
 
 typedef struct film {
     int width, height;
-    sample *samples;
+    uint8_t (*pixels)[4];
+    float *nearness; /* of what each pixel shows; 0 for nothing */
     float tree_width;
     bool from_above;
 } film;
@@ -45,35 +41,27 @@ static corner project(const film *f, const wold_vertex *vertex)
     return c;
 }
 
-static inline int texel(float coordinate, int size)
-{
-    const int at = (int)((coordinate - (float)wold_floor(coordinate)) * (float)size);
-    return at < size ? at : size - 1;
-}
-
 /* values holds those of the row's column 0, and steps what each column adds. */
-static void draw_span(sample *row, int first, int end, const float *values, const float *steps,
+static void draw_span(const film *f, int row, int first, int end, const float *values, const float *steps,
                       const wold_canvas *texture)
 {
     for (int i = first; i < end; i++) {
+        const int at = row * f->width + i;
         const float x = (float)i, nearness = values[NEARNESS] + steps[NEARNESS] * x;
-        if (nearness <= row[i].nearness)
+        if (nearness <= f->nearness[at])
             continue;
-        const uint8_t *colour =
-            texture->pixels[texel(values[V] + steps[V] * x, texture->height) * texture->width +
-                            texel(values[U] + steps[U] * x, texture->width)];
+        const uint8_t *colour = wold_canvas_texel(texture, values[U] + steps[U] * x, values[V] + steps[V] * x);
         if (colour[3] < 128)
             continue;
-        row[i].nearness = nearness;
+        f->nearness[at] = nearness;
         for (int k = 0; k < 3; k++)
-            row[i].colour[k] =
-                wold_channel((float)colour[k] * (values[TINT + k] + steps[TINT + k] * x));
-        row[i].colour[3] = 1;
+            f->pixels[at][k] = wold_channel((float)colour[k] * (values[TINT + k] + steps[TINT + k] * x));
+        f->pixels[at][3] = 255;
     }
 }
 
-/* The first sample whose middle is at or past a position. */
-static int sample_from(double position, int count)
+/* The first pixel whose middle is at or past a position. */
+static int pixel_from(double position, int count)
 {
     return (int)-wold_floor(-wold_clamp(position - 0.5, 0, count));
 }
@@ -90,8 +78,8 @@ static void draw_triangle(const film *f, const corner c[3], const wold_canvas *t
         across[k] = (d1 * y2 - d2 * y1) / area;
         down[k] = (d2 * x1 - d1 * x2) / area;
     }
-    const int end = sample_from(wold_max(c[0].y, wold_max(c[1].y, c[2].y)), f->height);
-    for (int j = sample_from(wold_min(c[0].y, wold_min(c[1].y, c[2].y)), f->height); j < end; j++) {
+    const int end = pixel_from(wold_max(c[0].y, wold_max(c[1].y, c[2].y)), f->height);
+    for (int j = pixel_from(wold_min(c[0].y, wold_min(c[1].y, c[2].y)), f->height); j < end; j++) {
         const float y = (float)j + 0.5F;
         double left = INFINITY, right = -INFINITY;
         for (int k = 0; k < 3; k++) {
@@ -104,8 +92,8 @@ static void draw_triangle(const film *f, const corner c[3], const wold_canvas *t
         }
         for (int k = 0; k < VALUES; k++)
             values[k] = c[0].values[k] + across[k] * (0.5F - c[0].x) + down[k] * (y - c[0].y);
-        draw_span(f->samples + (ptrdiff_t)j * f->width, sample_from(left, f->width),
-                  sample_from(right, f->width), values, across, texture);
+        draw_span(f, j, pixel_from(left, f->width),
+                  pixel_from(right, f->width), values, across, texture);
     }
 }
 
@@ -120,41 +108,26 @@ static void draw_shape(const film *f, const wold_shape *shape, const wold_canvas
     }
 }
 
-static void develop(const film *f, const wold_canvas *canvas)
-{
-    for (int j = 0; j < canvas->height; j++) {
-        for (int i = 0; i < canvas->width; i++) {
-            int sums[4] = {0};
-            for (int s = 0; s < FINE * FINE; s++)
-                for (int k = 0; k < 4; k++)
-                    sums[k] += f->samples[(j * FINE + s / FINE) * f->width + i * FINE + s % FINE]
-                                   .colour[k];
-            uint8_t *pixel = canvas->pixels[j * canvas->width + i];
-            for (int k = 0; k < 3 && sums[3]; k++)
-                pixel[k] = (uint8_t)(sums[k] / sums[3]);
-            pixel[3] = (uint8_t)((sums[3] * 255 + FINE * FINE - 1) / (FINE * FINE));
-        }
-    }
-}
-
-static wold_status draw(wold_tree_art *art, bool from_above, wold_canvas *canvas, wold_error *err)
+static wold_status draw(wold_tree_art *art, const wold_canvas *leaves, bool from_above, wold_canvas *canvas, wold_error *err)
 {
     wold_context *ctx = art->arena.ctx;
-    *canvas =
-        wold_canvas_make(&art->arena, IMPOSTOR_WIDTH, from_above ? IMPOSTOR_WIDTH : SIDE_HEIGHT);
-    film f = {canvas->width * FINE, canvas->height * FINE, NULL, art->width, from_above};
-    f.samples = canvas->pixels ? WOLD_NEW(ctx, sample, (size_t)f.width * (size_t)f.height) : NULL;
-    if (!f.samples)
+    *canvas = wold_canvas_make(&art->arena, IMPOSTOR_WIDTH, from_above ? IMPOSTOR_WIDTH : SIDE_HEIGHT);
+    film f = {canvas->width, canvas->height, canvas->pixels, NULL, art->width, from_above};
+    f.nearness = f.pixels ? WOLD_NEW(ctx, float, (size_t)f.width * (size_t)f.height) : NULL;
+    if (!f.nearness)
         return wold_no_memory(err);
-    draw_shape(&f, &art->foliage, &art->leaves);
+    draw_shape(&f, &art->foliage, leaves);
     draw_shape(&f, &art->solid, &art->bark);
-    develop(&f, canvas);
-    wold_free(ctx, f.samples);
+    wold_free(ctx, f.nearness);
     return wold_canvas_bleed(ctx, canvas, err);
 }
 
 wold_status wold_tree_art_draw_impostors(wold_tree_art *art, wold_error *err)
 {
-    WOLD_TRY(draw(art, false, &art->side, err));
-    return draw(art, true, &art->crown, err);
+    const wold_canvas leaves = wold_canvas_make(&art->arena, TEXTURE_SIDE, TEXTURE_SIDE);
+    if (!leaves.pixels)
+        return wold_no_memory(err);
+    wold_canvas_copy(&leaves, (wold_window){0, 0, TEXTURE_SIDE, TEXTURE_SIDE}, &art->leaves, (wold_spot){0, 0}, (wold_spot){1, 1});
+    WOLD_TRY(draw(art, &leaves, false, &art->side, err));
+    return draw(art, &leaves, true, &art->crown, err);
 }

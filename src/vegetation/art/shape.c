@@ -56,42 +56,17 @@ static const habit habits[] = {
     [WOLD_PINE] = {0.013F,
                    0.93F,
                    0.012F,
-                   0.5F,
-                   0.2F,
-                   0.45F,
-                   16,
-                   10,
-                   0.075F,
-                   0.15F,
-                   0.5F,
-                   0.35F,
+                   0.48F, 0.23F, 0.45F, 15, 10, 0.075F, 0.135F, 0.42F, 0.35F,
                    false,
                    {0.42F, 0.56F, 0.7F}},
-    [WOLD_OAK] = {0.023F,
-                  0.8F,
-                  0.014F,
-                  0.2F,
-                  0.32F,
-                  0.42F,
-                  21,
-                  11,
-                  0.11F,
-                  0.19F,
-                  0.8F,
+    [WOLD_OAK] = {0.021F, 0.8F, 0.014F, 0.2F, 0.34F, 0.45F, 22, 11, 0.1F, 0.155F, 0.72F,
                   0.65F,
                   false,
                   {0.7F, 0.8F, 0.62F}},
     [WOLD_BIRCH] = {0.0105F,
                     0.9F,
                     0.016F,
-                    0.27F,
-                    0.19F,
-                    0.36F,
-                    19,
-                    9,
-                    0.078F,
-                    0.17F,
-                    1.25F,
+                    0.27F, 0.21F, 0.36F, 19, 8, 0.066F, 0.135F, 1.3F,
                     1.3F,
                     true,
                     {0.35F, 0.35F, 0.33F}},
@@ -222,7 +197,7 @@ static void add_leaf_vertex(const grower *g, vec at, vec lobe, wold_spot uv, int
     const vec in_lobe = unit((at - lobe) / (vec){1, h->squash, 1, 1});
     const float depth = wold_saturate(sqrtf(dot(in_crown, in_crown)));
     const float light =
-        (0.3F + 0.7F * depth * depth) * (0.84F + 0.2F * in_crown[1]) * (0.82F + 0.28F * in_lobe[1]);
+        (0.3F + 0.7F * depth * depth) * (0.84F + 0.2F * in_crown[1]) * (0.76F + 0.42F * in_lobe[1]) * (1 + 0.16F * wold_quirk(card, 13));
     add_vertex(g, g->foliage, at, in_crown + in_lobe * 0.55F + up * 0.5F, uv,
                leaf_tint(card, wold_saturate(light + 0.08F)));
 }
@@ -248,7 +223,7 @@ static void add_lobe(const grower *g, vec middle, int lobe, float size)
         const vec growth =
             h->hanging ? up + wobble(card, 3) * 0.2F : outwards + wobble(card, 3) * 0.7F;
         const vec right = unit(cross(growth, facing)), top = cross(facing, right);
-        const float side = size * (g->light ? h->card_size + 1.15F * h->lobe_radius
+        const float side = size * (g->light ? h->card_size + 1.1F * h->lobe_radius
                                             : h->card_size * (1 + 0.15F * wold_quirk(card, 6)));
         const vec flatten = {1, g->light ? (1 + h->squash) / 2 : 1, 1};
         const size_t first = g->foliage->vertices.count;
@@ -295,7 +270,7 @@ static void add_spruce_branch(const grower *g, int branch, float t)
     const float rise = -0.5F + 0.85F * t * t + 0.14F * wold_quirk(id, 2);
     const vec tip = base + (out + up * rise) * length;
     const vec middle = (base + tip) / 2 - up * (0.09F * length);
-    const float half = (g->light ? 0.52F : 0.34F) * length + 0.01F,
+    const float half = g->light ? 0.48F * length + 0.025F : 0.34F * length + 0.01F,
                 roll = 0.25F * wold_quirk(id, 3);
     const vec points[] = {base, middle - (aside + up * (0.75F + roll)) * half, tip,
                           middle + (aside - up * (0.75F - roll)) * half, middle};

@@ -12,19 +12,36 @@ enum {
     STRIP_LEFT = 232
 };
 
-static void measure(wold_tree_art *art)
+/* How far from the trunk a shape can be seen. Its cards' clear corners reach further. */
+static double visible_reach(const wold_shape *shape, const wold_canvas *texture)
 {
-    double reach = 0.01, heights = 0;
-    const wold_shape *shapes[] = {&art->solid, &art->foliage};
-    for (size_t s = 0; s < WOLD_COUNT(shapes); s++) {
-        for (size_t i = 0; i < shapes[s]->vertices.count; i++) {
-            const float *at = shapes[s]->vertices.items[i].position;
-            reach = wold_max(reach, wold_hypot(at[0], at[2]));
-            heights += shapes[s] == &art->foliage ? at[1] : 0;
+    const int steps = 6;
+    float furthest = 0; /* squared */
+    for (size_t i = 0; i < shape->indices.count; i += 3) {
+        const uint32_t *corners = shape->indices.items + i;
+        const wold_vertex *a = &shape->vertices.items[corners[0]], *b = &shape->vertices.items[corners[1]], *c = &shape->vertices.items[corners[2]];
+        for (int m = 0; m <= steps; m++) {
+            for (int n = 0; m + n <= steps; n++) {
+                const float s = (float)m / (float)steps, t = (float)n / (float)steps, r = 1 - s - t;
+                const float x = r * a->position[0] + s * b->position[0] + t * c->position[0];
+                const float z = r * a->position[2] + s * b->position[2] + t * c->position[2];
+                if (x * x + z * z > furthest &&
+                    wold_canvas_texel(texture, r * a->uv[0] + s * b->uv[0] + t * c->uv[0], r * a->uv[1] + s * b->uv[1] + t * c->uv[1])[3] >= 128)
+                    furthest = x * x + z * z;
+            }
         }
     }
-    /* In 128ths, which are written exactly. */
-    art->width = (float)(ceil(2 * reach * 128) / 128);
+    return sqrtf(furthest);
+}
+
+/* Both are in 128ths, which are written exactly. */
+static void measure(wold_tree_art *art)
+{
+    const double reach = wold_max(visible_reach(&art->solid, &art->bark), visible_reach(&art->foliage, &art->leaves));
+    art->width = (float)(ceil(2 * (reach + 0.01) * 128) / 128);
+    double heights = 0;
+    for (size_t i = 0; i < art->foliage.vertices.count; i++)
+        heights += art->foliage.vertices.items[i].position[1];
     art->crown_height = (float)(round(heights / (double)art->foliage.vertices.count * 128) / 128);
 }
 
@@ -83,7 +100,6 @@ wold_status wold_tree_art_make_light(wold_tree_kind kind, const wold_canvas *bar
                      (wold_window){STRIP_LEFT, 0, LEAVES_SIDE - STRIP_LEFT, LEAVES_SIDE}, bark,
                      origin, (wold_spot){1.5F, 4});
     WOLD_TRY(wold_shape_tree(ctx, kind, true, &art->solid, &art->foliage, err));
-    measure(art);
     move_into_one_texture(art);
     return wold_shape_failed(&art->foliage) ? wold_no_memory(err) : WOLD_OK;
 }
