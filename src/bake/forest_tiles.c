@@ -151,8 +151,12 @@ static wold_status add_nodes(const gathering *g, wold_tile *tile, int detail, wo
         const instance_list *list = &g->instances[i];
         if (list->failed)
             return wold_no_memory(err);
-        char name[64];
-        snprintf(name, sizeof name, "tree-%s", species->plan->name);
+        /* A viewer may batch nodes by name, so each model has its own. */
+        char name[80];
+        if (detail == MODELS)
+            snprintf(name, sizeof name, "tree-%s", species->plan->name);
+        else
+            snprintf(name, sizeof name, "tree-%s.cards%d", species->plan->name, detail);
         if (list->count)
             WOLD_TRY(wold_tile_add_instances(
                 tile, name, detail == MODELS ? species->model : species->cards[detail], list->items,
