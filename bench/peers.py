@@ -1,4 +1,4 @@
-"""Peers from conda-forge, and ground to give them."""
+"""Peers from conda-forge and npm, and ground to give them."""
 from __future__ import annotations
 
 import shutil
@@ -30,3 +30,14 @@ def fractal_heights(side: int) -> npt.NDArray[np.float32]:
     phase = np.random.default_rng(1).uniform(0, 2 * np.pi, frequency.shape)
     heights = np.fft.irfft2(np.exp(1j * phase) * np.maximum(frequency, 2 / size) ** -1.8)
     return np.pad(400 * (heights - heights.min()) / np.ptp(heights), (0, 1), "wrap").astype(np.float32)
+
+
+def npm_package(package: str, version: str) -> Path | None:
+    """The package's folder, installed under build/ on first use; None if it cannot be."""
+    prefix = BUILD / "peers" / package
+    folder = prefix / "node_modules" / package
+    if not folder.exists() and shutil.which("npm"):
+        print(f"Installing {package} from npm into {prefix}", file=sys.stderr)
+        command = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", str(prefix), f"{package}@{version}"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+    return folder if folder.exists() else None

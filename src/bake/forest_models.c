@@ -57,7 +57,8 @@ static wold_status add_tree(wold_baked_species *species, wold_error *err)
     const wold_part foliage = part_of(&art->foliage), solid = part_of(&art->solid);
     WOLD_TRY(add_part(species->model, species, "foliage", material, &foliage, err));
     material.alpha = WOLD_ALPHA_OPAQUE;
-    return solid.index_count ? add_part(species->model, species, "bark", material, &solid, err) : WOLD_OK;
+    return solid.index_count ? add_part(species->model, species, "bark", material, &solid, err)
+                             : WOLD_OK;
 }
 
 /* Two crossed upright cards and a level one. An upright card has a face for each side, since a

@@ -95,7 +95,9 @@ wold_status wold_forest_write_mesh(wold_context *ctx, const wold_baked_species *
         {{"oI", "bI"}, WOLD_NPY_UINT32, 0, 0, 4},
     };
     /* The format needs both parts, so a tree with no solid one gets a buried sliver. */
-    wold_vertex corners[3] = {{{0, -0.01F, 0}, {0, 1, 0}}, {{0, -0.01F, 0.001F}, {0, 1, 0}}, {{0.001F, -0.01F, 0}, {0, 1, 0}}};
+    wold_vertex corners[3] = {{{0, -0.01F, 0}, {0, 1, 0}},
+                              {{0, -0.01F, 0.001F}, {0, 1, 0}},
+                              {{0.001F, -0.01F, 0}, {0, 1, 0}}};
     const wold_shape sliver = {{corners, 3}, {(uint32_t[]){0, 1, 2}, 3}};
     const wold_shape *solid = species->art.solid.indices.count ? &species->art.solid : &sliver;
     gather gathers[2 * WOLD_COUNT(members)];

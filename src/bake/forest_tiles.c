@@ -88,7 +88,8 @@ static void seat_batch(gathering *g, float *y)
     }
     if (!g->leaf)
         return;
-    wold_world_sample_water(g->forest->scene->world, &(wold_samples){g->count, x, z}, water);
+    wold_world_sample_water(g->forest->scene->world,
+                            &(wold_samples){g->count, x, z, g->ground->grid.spacing}, water);
     for (size_t i = 0; i < g->count; i++)
         g->batch[i]->y = y[i] = y[i] < water[i] + SHALLOWEST ? NAN : y[i];
 }

@@ -135,12 +135,13 @@ static void filter_by_woods(plot_work *plot, double west_edge)
 static void filter_by_ground(const planting *p, plot_work *plot)
 {
     wold_candidates *c = &plot->candidates;
-    const wold_samples at = wold_candidates_at(c);
+    wold_samples at = wold_candidates_at(c);
     if (p->field->grid.spacing > COARSEST_FIELD) {
         wold_height_sample(p->world->info.ground, &at, c->y);
         wold_candidates_measure_slope(c, p->world->info.ground);
     } else {
-        const double scale = 1 / p->field->grid.spacing;
+        at.spacing = p->field->grid.spacing; /* rivers widen with their beds */
+        const double scale = 1 / at.spacing;
         for (size_t i = 0; i < c->count; i++)
             c->y[i] = field_at(p->field, scale, c->x[i], c->z[i], &c->slope[i]);
     }

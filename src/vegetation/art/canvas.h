@@ -48,7 +48,8 @@ static inline int wold_texel_index(float coordinate, int size)
 /* The pixel at texture coordinates, which repeat. */
 static inline const uint8_t *wold_canvas_texel(const wold_canvas *canvas, float u, float v)
 {
-    return canvas->pixels[wold_texel_index(v, canvas->height) * canvas->width + wold_texel_index(u, canvas->width)];
+    return canvas->pixels[wold_texel_index(v, canvas->height) * canvas->width +
+                          wold_texel_index(u, canvas->width)];
 }
 
 typedef enum wold_brush {

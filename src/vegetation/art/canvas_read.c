@@ -15,8 +15,9 @@ static wold_status read_jpeg(tjhandle decoder, wold_arena *arena, const void *by
         width < 1 || height < 1)
         return wold_fail(err, WOLD_INVALID, "a texture is neither PNG nor JPEG; export it as one");
     if (width > MAX_SIDE || height > MAX_SIDE)
-        return wold_fail(err, WOLD_TOO_LARGE, "a texture is %d by %d pixels; scale it to %d or less",
-                         width, height, MAX_SIDE);
+        return wold_fail(err, WOLD_TOO_LARGE,
+                         "a texture is %d by %d pixels; scale it to %d or less", width, height,
+                         MAX_SIDE);
     *out = wold_canvas_make(arena, width, height);
     if (!out->pixels)
         return wold_no_memory(err);

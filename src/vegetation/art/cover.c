@@ -26,7 +26,9 @@ static stalk bend_stalk(float foot, float length, float lean)
 static stalk grow_stalk(int id, float spread, float length, float arch)
 {
     const float foot = wold_quirk(id, 0), lean = 0.7F * foot + 0.6F * wold_quirk(id, 1);
-    return bend_stalk(0.5F + spread * foot, length * (0.78F + 0.22F * wold_quirk(id, 2) - 0.2F * foot * foot), lean * arch);
+    return bend_stalk(0.5F + spread * foot,
+                      length * (0.78F + 0.22F * wold_quirk(id, 2) - 0.2F * foot * foot),
+                      lean * arch);
 }
 
 static void paint_stalk(const wold_canvas *canvas, const stalk *s, float width, wold_rgb colour)
@@ -81,7 +83,9 @@ static void paint_fern(const wold_canvas *canvas)
     const int pairs = 3 * JOINTS;
     for (int i = 0; i < 9; i++) {
         const float side = (float)(i * 4 % 9 - 4) / 4;
-        const stalk frond = bend_stalk(0.5F + 0.04F * side, 0.9F - 0.42F * fabsf(side) + 0.05F * wold_quirk(i, 5), 2.1F * side);
+        const stalk frond =
+            bend_stalk(0.5F + 0.04F * side, 0.9F - 0.42F * fabsf(side) + 0.05F * wold_quirk(i, 5),
+                       2.1F * side);
         const wold_rgb colour = wold_rgb_mix(dark, light, (float)i / 9);
         paint_stalk(canvas, &frond, 0.01F, colour);
         for (int leaf = 6; leaf < 2 * pairs; leaf++) {

@@ -42,20 +42,22 @@ static corner project(const film *f, const wold_vertex *vertex)
 }
 
 /* values holds those of the row's column 0, and steps what each column adds. */
-static void draw_span(const film *f, int row, int first, int end, const float *values, const float *steps,
-                      const wold_canvas *texture)
+static void draw_span(const film *f, int row, int first, int end, const float *values,
+                      const float *steps, const wold_canvas *texture)
 {
     for (int i = first; i < end; i++) {
         const int at = row * f->width + i;
         const float x = (float)i, nearness = values[NEARNESS] + steps[NEARNESS] * x;
         if (nearness <= f->nearness[at])
             continue;
-        const uint8_t *colour = wold_canvas_texel(texture, values[U] + steps[U] * x, values[V] + steps[V] * x);
+        const uint8_t *colour =
+            wold_canvas_texel(texture, values[U] + steps[U] * x, values[V] + steps[V] * x);
         if (colour[3] < 128)
             continue;
         f->nearness[at] = nearness;
         for (int k = 0; k < 3; k++)
-            f->pixels[at][k] = wold_channel((float)colour[k] * (values[TINT + k] + steps[TINT + k] * x));
+            f->pixels[at][k] =
+                wold_channel((float)colour[k] * (values[TINT + k] + steps[TINT + k] * x));
         f->pixels[at][3] = 255;
     }
 }
@@ -92,8 +94,8 @@ static void draw_triangle(const film *f, const corner c[3], const wold_canvas *t
         }
         for (int k = 0; k < VALUES; k++)
             values[k] = c[0].values[k] + across[k] * (0.5F - c[0].x) + down[k] * (y - c[0].y);
-        draw_span(f, j, pixel_from(left, f->width),
-                  pixel_from(right, f->width), values, across, texture);
+        draw_span(f, j, pixel_from(left, f->width), pixel_from(right, f->width), values, across,
+                  texture);
     }
 }
 
@@ -108,12 +110,14 @@ static void draw_shape(const film *f, const wold_shape *shape, const wold_canvas
     }
 }
 
-static wold_status draw(wold_tree_art *art, const wold_canvas *leaves, bool from_above, wold_canvas *canvas, wold_error *err)
+static wold_status draw(wold_tree_art *art, const wold_canvas *leaves, bool from_above,
+                        wold_canvas *canvas, wold_error *err)
 {
     wold_context *ctx = art->arena.ctx;
-    *canvas = wold_canvas_make(&art->arena, IMPOSTOR_WIDTH, from_above ? IMPOSTOR_WIDTH : SIDE_HEIGHT);
+    *canvas =
+        wold_canvas_make(&art->arena, IMPOSTOR_WIDTH, from_above ? IMPOSTOR_WIDTH : SIDE_HEIGHT);
     film f = {canvas->width, canvas->height, canvas->pixels, NULL, art->width, from_above};
-    f.nearness = f.pixels ? WOLD_NEW(ctx, float, (size_t)f.width * (size_t)f.height) : NULL;
+    f.nearness = f.pixels ? WOLD_NEW(ctx, float, (size_t)f.width *(size_t)f.height) : NULL;
     if (!f.nearness)
         return wold_no_memory(err);
     draw_shape(&f, &art->foliage, leaves);
@@ -127,7 +131,8 @@ wold_status wold_tree_art_draw_impostors(wold_tree_art *art, wold_error *err)
     const wold_canvas leaves = wold_canvas_make(&art->arena, TEXTURE_SIDE, TEXTURE_SIDE);
     if (!leaves.pixels)
         return wold_no_memory(err);
-    wold_canvas_copy(&leaves, (wold_window){0, 0, TEXTURE_SIDE, TEXTURE_SIDE}, &art->leaves, (wold_spot){0, 0}, (wold_spot){1, 1});
+    wold_canvas_copy(&leaves, (wold_window){0, 0, TEXTURE_SIDE, TEXTURE_SIDE}, &art->leaves,
+                     (wold_spot){0, 0}, (wold_spot){1, 1});
     WOLD_TRY(draw(art, &leaves, false, &art->side, err));
     return draw(art, &leaves, true, &art->crown, err);
 }

@@ -145,7 +145,8 @@ static wold_status add_part(const import *in, const wold_part *part, wold_window
     const wold_status status = read_texture(in, part->material, &scratch, &texture, err);
     if (status == WOLD_OK) {
         /* A part with the atlas to itself can go on repeating it. */
-        const wold_rect used = cell.width == atlas->width ? (wold_rect){0, 0, 1, 1} : used_stretch(part);
+        const wold_rect used =
+            cell.width == atlas->width ? (wold_rect){0, 0, 1, 1} : used_stretch(part);
         wold_canvas_copy(atlas, cell, &texture, (wold_spot){(float)used.min_x, (float)used.min_z},
                          (wold_spot){(float)used.max_x, (float)used.max_z});
         tint(atlas, cell, part->material);
@@ -179,8 +180,9 @@ static wold_status convert(import *in, wold_error *err)
 {
     const size_t count = wold_model_part_count(in->model);
     if (count > MAX_MATERIALS)
-        return wold_fail(err, WOLD_TOO_LARGE, "the model has %zu materials; merge them to %d or less",
-                         count, MAX_MATERIALS);
+        return wold_fail(err, WOLD_TOO_LARGE,
+                         "the model has %zu materials; merge them to %d or less", count,
+                         MAX_MATERIALS);
     WOLD_TRY(find_base(in, err));
     wold_part solid[MAX_MATERIALS], cut_out[MAX_MATERIALS];
     int solids = 0, cut_outs = 0;
@@ -210,7 +212,7 @@ static wold_status read_model(import *in, wold_buffer *file, wold_error *err)
 
 wold_status wold_tree_art_read(const char *path, wold_tree_art *art, wold_error *err)
 {
-    import in = {path, art};
+import in = {path, art };
     wold_buffer file = {art->arena.ctx};
     const wold_status status = read_model(&in, &file, err);
     wold_buffer_free(&file);

@@ -56,17 +56,42 @@ static const habit habits[] = {
     [WOLD_PINE] = {0.013F,
                    0.93F,
                    0.012F,
-                   0.48F, 0.23F, 0.45F, 15, 10, 0.075F, 0.135F, 0.42F, 0.35F,
+                   0.48F,
+                   0.23F,
+                   0.45F,
+                   15,
+                   10,
+                   0.075F,
+                   0.135F,
+                   0.42F,
+                   0.35F,
                    false,
                    {0.42F, 0.56F, 0.7F}},
-    [WOLD_OAK] = {0.021F, 0.8F, 0.014F, 0.2F, 0.34F, 0.45F, 22, 11, 0.1F, 0.155F, 0.72F,
+    [WOLD_OAK] = {0.021F,
+                  0.8F,
+                  0.014F,
+                  0.2F,
+                  0.34F,
+                  0.45F,
+                  22,
+                  11,
+                  0.1F,
+                  0.155F,
+                  0.72F,
                   0.65F,
                   false,
                   {0.7F, 0.8F, 0.62F}},
     [WOLD_BIRCH] = {0.0105F,
                     0.9F,
                     0.016F,
-                    0.27F, 0.21F, 0.36F, 19, 8, 0.066F, 0.135F, 1.3F,
+                    0.27F,
+                    0.21F,
+                    0.36F,
+                    19,
+                    8,
+                    0.066F,
+                    0.135F,
+                    1.3F,
                     1.3F,
                     true,
                     {0.35F, 0.35F, 0.33F}},
@@ -196,8 +221,8 @@ static void add_leaf_vertex(const grower *g, vec at, vec lobe, wold_spot uv, int
     const vec in_crown = (at - up * (1 - half)) / (vec){h->crown_radius, half, h->crown_radius, 1};
     const vec in_lobe = unit((at - lobe) / (vec){1, h->squash, 1, 1});
     const float depth = wold_saturate(sqrtf(dot(in_crown, in_crown)));
-    const float light =
-        (0.3F + 0.7F * depth * depth) * (0.84F + 0.2F * in_crown[1]) * (0.76F + 0.42F * in_lobe[1]) * (1 + 0.16F * wold_quirk(card, 13));
+    const float light = (0.3F + 0.7F * depth * depth) * (0.84F + 0.2F * in_crown[1]) *
+                        (0.76F + 0.42F * in_lobe[1]) * (1 + 0.16F * wold_quirk(card, 13));
     add_vertex(g, g->foliage, at, in_crown + in_lobe * 0.55F + up * 0.5F, uv,
                leaf_tint(card, wold_saturate(light + 0.08F)));
 }

@@ -19,14 +19,17 @@ static double visible_reach(const wold_shape *shape, const wold_canvas *texture)
     float furthest = 0; /* squared */
     for (size_t i = 0; i < shape->indices.count; i += 3) {
         const uint32_t *corners = shape->indices.items + i;
-        const wold_vertex *a = &shape->vertices.items[corners[0]], *b = &shape->vertices.items[corners[1]], *c = &shape->vertices.items[corners[2]];
+        const wold_vertex *a = &shape->vertices.items[corners[0]],
+                          *b = &shape->vertices.items[corners[1]],
+                          *c = &shape->vertices.items[corners[2]];
         for (int m = 0; m <= steps; m++) {
             for (int n = 0; m + n <= steps; n++) {
                 const float s = (float)m / (float)steps, t = (float)n / (float)steps, r = 1 - s - t;
                 const float x = r * a->position[0] + s * b->position[0] + t * c->position[0];
                 const float z = r * a->position[2] + s * b->position[2] + t * c->position[2];
                 if (x * x + z * z > furthest &&
-                    wold_canvas_texel(texture, r * a->uv[0] + s * b->uv[0] + t * c->uv[0], r * a->uv[1] + s * b->uv[1] + t * c->uv[1])[3] >= 128)
+                    wold_canvas_texel(texture, r * a->uv[0] + s * b->uv[0] + t * c->uv[0],
+                                      r * a->uv[1] + s * b->uv[1] + t * c->uv[1])[3] >= 128)
                     furthest = x * x + z * z;
             }
         }
@@ -37,7 +40,8 @@ static double visible_reach(const wold_shape *shape, const wold_canvas *texture)
 /* Both are in 128ths, which are written exactly. */
 static void measure(wold_tree_art *art)
 {
-    const double reach = wold_max(visible_reach(&art->solid, &art->bark), visible_reach(&art->foliage, &art->leaves));
+    const double reach = wold_max(visible_reach(&art->solid, &art->bark),
+                                  visible_reach(&art->foliage, &art->leaves));
     art->width = (float)(ceil(2 * (reach + 0.01) * 128) / 128);
     double heights = 0;
     for (size_t i = 0; i < art->foliage.vertices.count; i++)

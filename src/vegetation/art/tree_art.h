@@ -7,11 +7,11 @@
 
 /* A tree 1 tall, with its trunk's base at the origin. Start from {{ctx}}. */
 typedef struct wold_tree_art {
-    wold_arena arena; /* holds the pictures */
+    wold_arena arena;          /* holds the pictures */
     wold_shape solid, foliage; /* solid may be empty */
-    wold_canvas bark, leaves; /* their textures */
-    float width;              /* twice the furthest reach from the trunk */
-    float crown_height;       /* where the foliage's middle is */
+    wold_canvas bark, leaves;  /* their textures */
+    float width;               /* twice the furthest reach from the trunk */
+    float crown_height;        /* where the foliage's middle is */
     /* Impostors: from the south, width by 1; and from above with north at the top, width square. */
     wold_canvas side, crown;
 } wold_tree_art;
