@@ -99,17 +99,19 @@ void wold_alpine_recipe(wold_buffer *json, int64_t seed, double extent)
               "\"datum\":2250,\"layers\":[{\"shape\":\"billow\",\"amplitude\":4500,"
               "\"wavelength\":10000,\"octaves\":2,\"gain\":0.25,\"warp\":{\"amount\":1300,"
               "\"wavelength\":5000,\"octaves\":2}},{\"amplitude\":520,\"wavelength\":2400}]");
-    for (int i = -valley_steps(&l); i <= valley_steps(&l); i += 3) {
+    for (int i = -valley_steps(&l); i <= valley_steps(&l); i += 2) {
         const double u = i * VALLEY_STEP;
+        const double breadth =
+            780 + 260 * wold_sin(u / 1130 + l.phases[1]) + 170 * wold_sin(u / 370 + l.phases[0]);
         wold_buffer_printf(
-            json, "{\"kind\":\"flatten\",\"radius\":0,\"blend\":1150,\"level\":%d,\"centre\":",
-            (int)(300 + 250 * u / (fabs(u) + 15000)));
-        add_place(&l, u, 700 + winding(&l, u, 750, 7000));
+            json, "{\"kind\":\"flatten\",\"radius\":0,\"blend\":%d,\"level\":%d,\"centre\":",
+            (int)breadth, (int)(300 + 250 * u / (fabs(u) + 15000)));
+        add_place(&l, u, 500 + winding(&l, u, 750, 7000) + 110 * wold_sin(u / 230 + l.phases[1]));
         wold_buffer_add_text(json, "},");
     }
-    end_with_erosion(&l, 9,
-                     "\"strength\":1.1,\"hillside\":480,\"smoothing\":12,\"maximumSlope\":0.68,"
-                     "\"sediment\":20,\"variety\":0.35");
+    end_with_erosion(&l, wold_clamp(extent / 455, 9, 36),
+                     "\"strength\":1.25,\"hillside\":600,\"smoothing\":14,\"maximumSlope\":0.66,"
+                     "\"sediment\":28,\"variety\":0.33");
 }
 
 /* The v of the strath that passes the highlands' middle hill: it bends away on both sides. */

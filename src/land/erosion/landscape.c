@@ -131,7 +131,7 @@ static void settle_sediment(const level *l, float *sediment, float *rows)
     wold_blur(blurred, side, side, 10, rows);
     for (size_t i = 0; i < cells; i++)
         sediment[i] = sediment[i] * sediment[i] / (sediment[i] * sediment[i] + 4);
-    wold_blur(sediment, side, side, 2.5, rows);
+    wold_blur(sediment, side, side, 8, rows);
     for (size_t i = 0; i < cells; i++)
         l->heights[i] += (blurred[i] - l->heights[i]) * (float)wold_min(2 * sediment[i], 1);
 }
