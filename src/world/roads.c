@@ -1,14 +1,145 @@
-/* Roads are not implemented. */
+/* A project's roads, solved in their order. */
+#include <wold/route_place.h>
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/files.h"
+#include "core/maths.h"
+#include "world/road_keys.h"
 #include "world/world.h"
+
+enum {
+    MAX_ROADS = 10000
+};
+
+static void sample_water(const void *world, const wold_samples *at, double *y)
+{
+    wold_world_sample_water(world, at, y);
+}
+
+/* Files that give widths say how wide the road is, unless the project does. */
+static void take_widths(const wold_route *route, wold_road_keys *road)
+{
+    if (!route->width || road->has_section)
+        return;
+    double narrowest = INFINITY;
+    for (size_t i = 0; i < route->count; i++)
+        narrowest = wold_min(narrowest, route->width[i]);
+    road->desc.point_width = route->width;
+    road->section.lane_width = wold_clamp(narrowest / road->section.lanes, 1, 10);
+}
+
+static wold_status take_route(wold_world *world, const wold_route *route, wold_arena *arena,
+                              wold_road_keys *road, wold_error *err)
+{
+    double *points = WOLD_ARENA_NEW(arena, double, 2 * route->count);
+    const char *credit = wold_arena_text(&world->arena, route->credit);
+    if (!points || world->arena.failed)
+        return wold_no_memory(err);
+    const wold_height_info *land = wold_height_describe(world->info.land);
+    wold_route_place(route, land->real ? &land->origin : NULL, points);
+    world->credits[world->info.road_count] = credit;
+    road->desc.points = points;
+    road->desc.point_count = route->count;
+    if (!road->desc.name && route->name[0])
+        road->desc.name = route->name;
+    take_widths(route, road);
+    return WOLD_OK;
+}
+
+/* The side of the square about the origin that holds these places. */
+static double extent_of(const double *x, const double *z, size_t count)
+{
+    double furthest = 0;
+    for (size_t i = 0; i < count; i++)
+        furthest = wold_max(furthest, wold_max(fabs(x[i]), fabs(z[i])));
+    return 2 * furthest;
+}
+
+static wold_status refuse_outside(const wold_world *world, double needed, wold_error *err)
+{
+    return wold_fail(err, WOLD_INVALID,
+                     "the road leaves the world, which is %.0f m wide; give an extent of %.0f m or "
+                     "more, or move the %s",
+                     world->info.extent, ceil(needed + 20),
+                     wold_height_describe(world->info.land)->real ? "centre to the road" : "road");
+}
+
+static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_error *err)
+{
+    desc->extent = world->info.extent;
+    desc->water_level = world->info.water_level;
+    desc->water = sample_water;
+    desc->water_user = world;
+    desc->earlier = world->info.roads;
+    desc->earlier_count = world->info.road_count;
+    if (!desc->name && desc->kind == WOLD_LINE_GENERATED)
+        desc->name = "circuit";
+    wold_road **road = &world->roads[world->info.road_count];
+    WOLD_TRY(wold_road_create(world->ctx, world->info.land, desc, road, err));
+    world->info.road_count++;
+
+    /* A drawn corner or a stray fix may lie outside, so it is the solved line that must fit. */
+    const wold_road_line *line = wold_road_describe(*road);
+    const double needed = extent_of(line->x, line->z, line->count);
+    if (needed > world->info.extent + 0.01)
+        return refuse_outside(world, needed, err);
+    const double trimmed = wold_road_summarise(*road)->trimmed;
+    if (trimmed > 0)
+        wold_warn(world->ctx,
+                  "road \"%s\": %.0f m of the track retrace the rest, or lead to such a stretch, "
+                  "and were left out",
+                  line->name, trimmed);
+    return WOLD_OK;
+}
+
+static wold_status add_road_from_file(wold_world *world, wold_arena *arena, wold_road_keys *road,
+                                      wold_error *err)
+{
+    wold_path path;
+    wold_route *route;
+    WOLD_TRY(wold_path_resolve(&path, world->folder, road->file, err));
+    WOLD_TRY(wold_route_load(world->ctx, path.text, road->line, &route, err));
+    wold_status status = take_route(world, route, arena, road, err);
+    if (status == WOLD_OK)
+        status = create_road(world, &road->desc, err);
+    wold_route_destroy(route);
+    return status == WOLD_OK || (err && err->key[0])
+               ? status
+               : wold_error_in_file(status, err, path.text, 0);
+}
+
+static wold_status add_road(wold_world *world, const json_t *entry, bool check_only,
+                            wold_error *err)
+{
+    wold_arena arena = {world->ctx};
+    wold_road_keys road;
+    wold_status status = wold_road_keys_read(entry, world->info.seed, &arena, &road, err);
+    if (status == WOLD_OK && !check_only)
+        status = road.file ? add_road_from_file(world, &arena, &road, err)
+                           : create_road(world, &road.desc, err);
+    wold_arena_free(&arena);
+    return status;
+}
 
 wold_status wold_world_solve_roads(wold_world *world, const json_t *roads, bool check_only,
                                    wold_error *err)
 {
-    (void)world, (void)roads, (void)check_only, (void)err;
+    const size_t count = json_array_size(roads);
+    if (roads && !json_is_array(roads))
+        return wold_error_within(wold_fail(err, WOLD_INVALID, "must be a list of roads"), err,
+                                 "roads");
+    if (count > MAX_ROADS)
+        return wold_error_within(
+            wold_fail(err, WOLD_TOO_LARGE, "has %zu roads, and the limit is %d", count, MAX_ROADS),
+            err, "roads");
+    world->roads = WOLD_ARENA_NEW(&world->arena, wold_road *, count);
+    world->credits = WOLD_ARENA_NEW(&world->arena, const char *, count);
+    if (world->arena.failed)
+        return wold_no_memory(err);
+    world->info.roads = (const wold_road *const *)world->roads;
+    for (size_t i = 0; i < count; i++)
+        WOLD_TRY(wold_error_within(add_road(world, json_array_get(roads, i), check_only, err), err,
+                                   "roads[%zu]", i));
     return WOLD_OK;
-}
-
-void wold_road_destroy(wold_road *road)
-{
-    (void)road;
 }

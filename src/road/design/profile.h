@@ -1,0 +1,50 @@
+/* A road's heights as the unknowns of a programme.
+ *
+ * The profile is a quadratic B-spline, which is what engineers draw: parabolas, end to end. Its
+ * grade runs evenly between the differences of its control heights, and its curvature is their
+ * second difference, so limits on those hold at every point between. */
+#ifndef WOLD_ROAD_DESIGN_PROFILE_H
+#define WOLD_ROAD_DESIGN_PROFILE_H
+
+#include "road/design/draft.h"
+#include "road/design/programme.h"
+
+/* Why a row that may be broken is there, to say so if it is. */
+typedef enum wold_demand_kind {
+    WOLD_DEMAND_NONE,
+    WOLD_DEMAND_WATER,
+    WOLD_DEMAND_COVER,
+    WOLD_DEMAND_HEADROOM,
+    WOLD_DEMAND_JUNCTION
+} wold_demand_kind;
+
+typedef struct wold_demand {
+    wold_demand_kind kind;
+    int64_t at;            /* a point of the draft */
+    wold_meeting *meeting; /* or NULL */
+} wold_demand;
+
+typedef struct wold_profile {
+    wold_draft *draft;
+    int64_t spans;
+    double span; /* metres */
+    size_t size; /* control heights */
+    double *controls;
+    double *floors, *ceilings, *crest_speeds; /* for each point of the draft */
+    WOLD_VEC(wold_row) rows;
+    WOLD_VEC(wold_demand) demands; /* one for each row */
+} wold_profile;
+
+#define WOLD_DEMAND_PRICE 1e6
+
+/* Adds factor times the road's height at a point to a row. */
+void wold_profile_add_height(const wold_profile *p, int64_t point, double factor, wold_row *row);
+void wold_profile_add_row(wold_profile *p, const wold_row *row, wold_demand demand);
+
+/* Decides which road goes over at each crossing, from the heights that the draft has. */
+void wold_profile_order_crossings(wold_draft *d);
+/* Swaps the two at a crossing; false if it cannot be built the other way up. */
+bool wold_profile_swap_crossing(wold_meeting *m);
+void wold_profile_add_meetings(wold_profile *p);
+
+#endif

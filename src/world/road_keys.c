@@ -1,0 +1,241 @@
+#include "world/road_keys.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/error.h"
+
+#define KMH (1 / 3.6)
+
+typedef struct entry_keys {
+    const char *name, *file;
+    bool circuit, closed, reversed, traced, ease;
+    int64_t seed;
+    double bank, posted, freeboard, climbing_lane, start_at[2];
+    const json_t *points, *line, *grade, *speed, *smoothing, *section, *structures;
+} entry_keys;
+
+#define ENTRY(member) offsetof(entry_keys, member)
+static const wold_field entry_fields[] = {
+    {"name", WOLD_FIELD_TEXT, ENTRY(name)},
+    {"points", WOLD_FIELD_LIST, ENTRY(points), 0, WOLD_PLAN_MAX_POINTS},
+    {"file", WOLD_FIELD_TEXT, ENTRY(file)},
+    {"line", WOLD_FIELD_ANY, ENTRY(line)},
+    {"circuit", WOLD_FIELD_BOOL, ENTRY(circuit)},
+    {"seed", WOLD_FIELD_INTEGER, ENTRY(seed), -0x1p53, 0x1p53},
+    {"closed", WOLD_FIELD_BOOL, ENTRY(closed)},
+    {"reversed", WOLD_FIELD_BOOL, ENTRY(reversed)},
+    {"traced", WOLD_FIELD_BOOL, ENTRY(traced)},
+    {"ease", WOLD_FIELD_BOOL, ENTRY(ease)},
+    {"startAt", WOLD_FIELD_PAIR, ENTRY(start_at), -WOLD_MAX_COORDINATE, WOLD_MAX_COORDINATE},
+    {"maximumGrade", WOLD_FIELD_ANY, ENTRY(grade)},
+    {"maximumBank", WOLD_FIELD_NUMBER, ENTRY(bank), 0, 0.5, "for 10% write 0.10"},
+    {"designSpeedKmh", WOLD_FIELD_ANY, ENTRY(speed)},
+    {"postedSpeedKmh", WOLD_FIELD_NUMBER, ENTRY(posted), 0, 500},
+    {"smoothing", WOLD_FIELD_ANY, ENTRY(smoothing)},
+    {"freeboard", WOLD_FIELD_NUMBER, ENTRY(freeboard), 0, 100},
+    {"climbingLane", WOLD_FIELD_NUMBER, ENTRY(climbing_lane), 0, 10},
+    {"section", WOLD_FIELD_OBJECT, ENTRY(section)},
+    {"structures", WOLD_FIELD_LIST, ENTRY(structures), 0, 10000},
+};
+
+typedef struct section_keys {
+    wold_road_section section;
+    int64_t lanes;
+} section_keys;
+
+#define SECTION(member) offsetof(section_keys, section.member)
+static const wold_field section_fields[] = {
+    {"lanes", WOLD_FIELD_INTEGER, offsetof(section_keys, lanes), 1, 16},
+    {"laneWidth", WOLD_FIELD_NUMBER, SECTION(lane_width), 1, 10},
+    {"shoulderWidth", WOLD_FIELD_NUMBER, SECTION(shoulder_width), 0, 10},
+    {"shoulderDrop", WOLD_FIELD_NUMBER, SECTION(shoulder_drop), 0, 2},
+    {"vergeWidth", WOLD_FIELD_NUMBER, SECTION(verge_width), 0, 10},
+    {"vergeDrop", WOLD_FIELD_NUMBER, SECTION(verge_drop), 0, 5},
+    {"crossfall", WOLD_FIELD_NUMBER, SECTION(crossfall), 0, 0.2, "for 2% write 0.02"},
+    {"textureLength", WOLD_FIELD_NUMBER, SECTION(texture_length), 1, 1000},
+};
+
+typedef struct override_keys {
+    const char *kind;
+    double from, to;
+} override_keys;
+
+static const wold_field override_fields[] = {
+    {"kind", WOLD_FIELD_TEXT, offsetof(override_keys, kind)},
+    {"from", WOLD_FIELD_NUMBER, offsetof(override_keys, from), 0, WOLD_PLAN_MAX_LENGTH},
+    {"to", WOLD_FIELD_NUMBER, offsetof(override_keys, to), 0, WOLD_PLAN_MAX_LENGTH},
+};
+
+/* A key that holds one number, or a list with one for each point. */
+typedef struct figure {
+    const char *key;
+    double min, max, scale;
+    const char *hint;
+} figure;
+
+/* For a list, `one` is its largest value. */
+static wold_status read_figure(const json_t *value, figure f, size_t point_count, wold_arena *arena,
+                               double *one, const double **each, wold_error *err)
+{
+    if (!value)
+        return WOLD_OK;
+    const bool is_list = json_is_array(value);
+    const size_t count = is_list ? json_array_size(value) : 1;
+    if (is_list && (count != point_count || !count))
+        return wold_error_within(
+            wold_fail(err, WOLD_INVALID,
+                      "has %zu values for %zu points; give one number, or one for each of `points`",
+                      count, point_count),
+            err, "%s", f.key);
+    double *values = WOLD_ARENA_NEW(arena, double, count);
+    if (!values)
+        return wold_no_memory(err);
+    *one = 0;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *number = is_list ? json_array_get(value, i) : value;
+        wold_status status = wold_json_number(number, f.min, f.max, f.hint, &values[i], err);
+        if (is_list)
+            status = wold_error_within(status, err, "[%zu]", i);
+        WOLD_TRY(wold_error_within(status, err, "%s", f.key));
+        values[i] *= f.scale;
+        *one = fmax(*one, values[i]);
+    }
+    *each = is_list ? values : NULL;
+    return WOLD_OK;
+}
+
+static wold_status read_figures(const entry_keys *keys, wold_arena *arena, wold_road_desc *d,
+                                wold_error *err)
+{
+    const figure grade = {"maximumGrade", 0.005, 1, 1, "for 7.5% write 0.075"};
+    const figure speed = {"designSpeedKmh", 5, 500, KMH}, smoothing = {"smoothing", 0, 1000, 1};
+    const size_t count = d->point_count;
+    WOLD_TRY(read_figure(keys->grade, grade, count, arena, &d->max_grade, &d->point_grade, err));
+    WOLD_TRY(read_figure(keys->speed, speed, count, arena, &d->design_speed, &d->point_speed, err));
+    return read_figure(keys->smoothing, smoothing, count, arena, &d->smoothing, &d->point_smoothing,
+                       err);
+}
+
+static wold_status read_override(const json_t *entry, wold_structure_override *out, wold_error *err)
+{
+    static const char *const kinds[] = {"ground", "bridge", "tunnel", "causeway"};
+    override_keys keys = {NULL, -1, -1};
+    WOLD_TRY(wold_fields_read(entry, override_fields, WOLD_COUNT(override_fields), &keys, err));
+    if (!keys.kind || keys.from < 0 || keys.to < 0)
+        return wold_fail(err, WOLD_INVALID, "needs `kind`, and `from` and `to` in metres");
+    size_t kind;
+    WOLD_TRY(wold_error_within(
+        wold_choose(keys.kind, kinds, WOLD_COUNT(kinds), "structure", &kind, err), err, "kind"));
+    *out = (wold_structure_override){keys.from, keys.to, (wold_structure)kind};
+    return WOLD_OK;
+}
+
+static wold_status read_overrides(const json_t *list, wold_arena *arena, wold_road_desc *d,
+                                  wold_error *err)
+{
+    d->override_count = json_array_size(list);
+    wold_structure_override *all =
+        WOLD_ARENA_NEW(arena, wold_structure_override, d->override_count);
+    if (!all)
+        return wold_no_memory(err);
+    d->overrides = all;
+    for (size_t i = 0; i < d->override_count; i++)
+        WOLD_TRY(wold_error_within(read_override(json_array_get(list, i), &all[i], err), err,
+                                   "structures[%zu]", i));
+    return WOLD_OK;
+}
+
+static wold_status read_line_choice(const json_t *value, wold_arena *arena, const char **line,
+                                    wold_error *err)
+{
+    *line = json_string_value(value);
+    if (!value || *line)
+        return WOLD_OK;
+    double number;
+    WOLD_TRY(
+        wold_json_number(value, 1, 1e9, "give a line's name, or its number from 1", &number, err));
+    char text[16];
+    snprintf(text, sizeof text, "%.0f", number);
+    *line = wold_arena_text(arena, text);
+    return *line ? WOLD_OK : wold_no_memory(err);
+}
+
+static wold_status refuse_key(const char *key, wold_status status, const char *why, wold_error *err)
+{
+    return wold_error_within(wold_fail(err, status, "%s", why), err, "%s", key);
+}
+
+static wold_status read_line(const entry_keys *keys, wold_arena *arena, wold_road_keys *road,
+                             wold_error *err)
+{
+    wold_road_desc *d = &road->desc;
+    if ((keys->points != NULL) + (keys->file != NULL) + keys->circuit != 1)
+        return wold_fail(err, WOLD_INVALID,
+                         "a road needs exactly one of `points`, `file` and `\"circuit\": true`");
+    if (keys->line && !keys->file)
+        return refuse_key("line", WOLD_INVALID, "chooses a line of a `file`; remove it", err);
+    d->kind = keys->circuit  ? WOLD_LINE_GENERATED
+              : keys->traced ? WOLD_LINE_TRACED
+                             : WOLD_LINE_DRAWN;
+    if (keys->ease && d->kind != WOLD_LINE_DRAWN)
+        return refuse_key("ease", WOLD_INVALID,
+                          "moves a drawn line, not a traced or generated one; remove it", err);
+    road->file = keys->file;
+    WOLD_TRY(wold_error_within(read_line_choice(keys->line, arena, &road->line, err), err, "line"));
+    double *points = NULL;
+    if (keys->points)
+        WOLD_TRY(wold_error_within(
+            wold_json_points(keys->points, arena, &points, &d->point_count, err), err, "points"));
+    d->points = points;
+    if (keys->points && d->point_count < 2)
+        return refuse_key("points", WOLD_INVALID, "a road needs at least 2 points", err);
+    return WOLD_OK;
+}
+
+wold_status wold_road_keys_read(const json_t *entry, int64_t seed, wold_arena *arena,
+                                wold_road_keys *road, wold_error *err)
+{
+    *road = (wold_road_keys){0};
+    wold_road_desc *d = &road->desc;
+    wold_road_desc_init(d, sizeof *d);
+    if (json_object_get(entry, "from") || json_object_get(entry, "to"))
+        return refuse_key(json_object_get(entry, "from") ? "from" : "to", WOLD_UNAVAILABLE,
+                          "roads that find their own way between `from` and `to` are unavailable "
+                          "in this version; give `points` instead",
+                          err);
+    entry_keys keys = {.traced = json_is_string(json_object_get(entry, "file")),
+                       .seed = seed,
+                       .bank = d->max_bank,
+                       .posted = d->posted_speed / KMH,
+                       .freeboard = d->freeboard,
+                       .climbing_lane = d->climbing_lane,
+                       .start_at = {NAN, NAN}};
+    WOLD_TRY(wold_fields_read(entry, entry_fields, WOLD_COUNT(entry_fields), &keys, err));
+    WOLD_TRY(read_line(&keys, arena, road, err));
+    WOLD_TRY(read_figures(&keys, arena, d, err));
+    WOLD_TRY(read_overrides(keys.structures, arena, d, err));
+    section_keys section = {wold_road_default_section(), wold_road_default_section().lanes};
+    WOLD_TRY(wold_error_within(
+        wold_fields_read(keys.section, section_fields, WOLD_COUNT(section_fields), &section, err),
+        err, "section"));
+    road->section = section.section;
+    road->section.lanes = (uint32_t)section.lanes;
+    road->has_section = keys.section != NULL;
+    road->start_at[0] = keys.start_at[0];
+    road->start_at[1] = keys.start_at[1];
+
+    d->name = keys.name;
+    d->closed = keys.closed;
+    d->keep_open = json_is_false(json_object_get(entry, "closed"));
+    d->reversed = keys.reversed;
+    d->ease = keys.ease;
+    d->seed = keys.seed;
+    d->start_at = isnan(keys.start_at[0]) ? NULL : road->start_at;
+    d->section = &road->section;
+    d->posted_speed = keys.posted * KMH;
+    d->max_bank = keys.bank;
+    d->freeboard = keys.freeboard;
+    d->climbing_lane = keys.climbing_lane;
+    return WOLD_OK;
+}
