@@ -6,7 +6,7 @@
 
 #include <wold/scatter.h>
 
-#define SIDE 2730.0 /* metres */
+#define SIDE 2480.0 /* metres */
 
 static void level_ground(const void *user, const wold_samples *at, double *y)
 {

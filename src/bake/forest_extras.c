@@ -1,5 +1,6 @@
 /* What tileset.json's extras say of a forest. Names are known to need no escaping. */
 #include "bake/forest.h"
+#include "bake/output.h"
 #include "core/error.h"
 #include "vegetation/art/textures.h"
 
@@ -64,10 +65,5 @@ wold_status wold_forest_describe(const wold_forest *forest, wold_output *output,
         add_cover(&json);
     else
         add_vegetation(forest, &json);
-    wold_status status = wold_buffer_status(&json, err);
-    if (status == WOLD_OK)
-        status = wold_output_set_extra(output, in_tiles ? "cover" : "vegetation",
-                                       wold_buffer_text(&json), err);
-    wold_buffer_free(&json);
-    return status;
+    return wold_output_take_extra(output, in_tiles ? "cover" : "vegetation", &json, err);
 }

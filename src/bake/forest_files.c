@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "bake/forest.h"
+#include "bake/output.h"
 #include "core/error.h"
 #include "core/jobs.h"
-#include "format/image.h"
 #include "vegetation/art/textures.h"
 
 enum {
@@ -25,23 +25,12 @@ wold_forest_file wold_forest_file_name(const char *name, const char *part)
     return file;
 }
 
-static wold_status write_png(const writing *w, const char *name, const wold_image *image,
-                             wold_error *err)
-{
-    wold_buffer png = {w->ctx};
-    wold_status status = wold_png_write(image, &png, err);
-    if (status == WOLD_OK)
-        status = wold_output_write(w->output, name, png.bytes, png.size, err);
-    wold_buffer_free(&png);
-    return status;
-}
-
 static wold_status write_canvas(const writing *w, const char *name, const char *part,
                                 const wold_canvas *canvas, wold_error *err)
 {
     const wold_image image = {(uint32_t)canvas->width, (uint32_t)canvas->height, 4, 8,
                               canvas->pixels};
-    return write_png(w, wold_forest_file_name(name, part).name, &image, err);
+    return wold_output_png(w->output, wold_forest_file_name(name, part).name, &image, err);
 }
 
 static wold_status write_species(const writing *w, wold_baked_species *species, wold_error *err)
@@ -87,8 +76,8 @@ static wold_status write_canopy(const writing *w, wold_arena *arena, wold_error 
         return wold_no_memory(err);
     for (size_t i = 0; i < count; i++)
         grey[i] = (uint8_t)(int32_t)(255 * values[i] + 0.5F);
-    return write_png(w, "canopy.png",
-                     &(wold_image){light->grid.columns, light->grid.rows, 1, 8, grey}, err);
+    return wold_output_png(w->output, "canopy.png",
+                           &(wold_image){light->grid.columns, light->grid.rows, 1, 8, grey}, err);
 }
 
 /* The longest jobs come first. */

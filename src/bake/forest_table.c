@@ -25,32 +25,36 @@ typedef enum column_kind {
 typedef struct table_column {
     const wold_trees *trees;
     column_kind kind;
+    size_t row, next; /* how far it has been written */
 } table_column;
 
-static void fill_column(const void *user, void *values)
+static inline void put_value(column_kind kind, const wold_tree *tree, void *values, size_t i)
 {
-    const table_column *column = user;
-    const column_kind kind = column->kind;
-    float *floats = values;
-    int32_t *integers = values;
-    for (uint32_t row = 0; row < column->trees->blocks.rows; row++) {
-        const wold_tree_row *list = &column->trees->rows[row];
-        for (size_t i = 0; i < list->trees.count; i++) {
-            const wold_tree tree = list->trees.items[i];
-            if (isnan(tree.y))
-                continue;
-            if (kind == POSITIONS) {
-                *floats++ = tree.x;
-                *floats++ = tree.y;
-                *floats++ = tree.z;
-            } else if (kind == SPECIES) {
-                *integers++ = tree.species;
-            } else {
-                *floats++ = kind == YAWS ? (float)tree.yaw * WOLD_TREE_YAW_STEP
-                                         : (float)tree.height * WOLD_TREE_HEIGHT_STEP;
-            }
+    if (kind == POSITIONS)
+        memcpy((float *)values + 3 * i, (float[]){tree->x, tree->y, tree->z}, 12);
+    else if (kind == YAWS)
+        ((float *)values)[i] = (float)tree->yaw * WOLD_TREE_YAW_STEP;
+    else if (kind == HEIGHTS)
+        ((float *)values)[i] = (float)tree->height * WOLD_TREE_HEIGHT_STEP;
+    else
+        ((int32_t *)values)[i] = tree->species;
+}
+
+static void fill_column(void *cursor, void *values, size_t rows)
+{
+    table_column column = *(table_column *)cursor;
+    for (size_t done = 0; done < rows;) {
+        const wold_tree *trees = column.trees->rows[column.row].trees.items;
+        const size_t count = column.trees->rows[column.row].trees.count;
+        for (; column.next < count && done < rows; column.next++)
+            if (!isnan(trees[column.next].y))
+                put_value(column.kind, &trees[column.next], values, done++);
+        if (column.next == count) {
+            column.row++;
+            column.next = 0;
         }
     }
+    *(table_column *)cursor = column;
 }
 
 wold_status wold_forest_write_table(const wold_forest *forest, wold_output *output, wold_error *err)
@@ -72,12 +76,11 @@ typedef struct gather {
     size_t count, stride, offset, size;
 } gather;
 
-static void fill_gathered(const void *user, void *values)
+static void fill_gathered(void *cursor, void *values, size_t rows)
 {
-    const gather *g = user;
-    for (size_t i = 0; i < g->count; i++)
-        memcpy((char *)values + i * g->size, (const char *)g->items + i * g->stride + g->offset,
-               g->size);
+    gather *g = cursor;
+    for (size_t i = 0; i < rows; i++, g->offset += g->stride)
+        memcpy((char *)values + i * g->size, (const char *)g->items + g->offset, g->size);
 }
 
 wold_status wold_forest_write_mesh(wold_context *ctx, const wold_baked_species *species,

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/jobs.h"
 #include "core/memory.h"
+#include "format/huffman.h"
 
 enum {
     NPY_HEADER_SIZE = 128
@@ -21,8 +22,8 @@ static const struct {
              [WOLD_NPY_UINT8] = {"|u1", 1}};
 
 typedef struct member {
-    uint8_t *packed;
-    size_t packed_size, offset;
+    wold_buffer packed;
+    size_t offset;
     uint32_t crc;
 } member;
 
@@ -32,10 +33,14 @@ typedef struct archive {
     member *members;
 } archive;
 
+static size_t row_size(const wold_npy *array)
+{
+    return (array->columns ? array->columns : 1) * types[array->type].size;
+}
+
 static size_t plain_size(const wold_npy *array)
 {
-    return NPY_HEADER_SIZE +
-           array->rows * (array->columns ? array->columns : 1) * types[array->type].size;
+    return NPY_HEADER_SIZE + array->rows * row_size(array);
 }
 
 static void put_header(const wold_npy *array, uint8_t *bytes)
@@ -53,25 +58,32 @@ static void put_header(const wold_npy *array, uint8_t *bytes)
     bytes[NPY_HEADER_SIZE - 1] = '\n';
 }
 
+static void add_piece(member *m, const uint8_t *bytes, size_t size)
+{
+    m->crc = libdeflate_crc32(m->crc, bytes, size);
+    wold_huffman_add(&m->packed, bytes, size);
+}
+
 static wold_status pack_member(void *work, size_t index, wold_error *err)
 {
     const archive *a = work;
     const wold_npy *array = &a->arrays[index];
     member *m = &a->members[index];
-    const size_t size = plain_size(array);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    const size_t bound = compressor ? libdeflate_deflate_compress_bound(compressor, size) : 0;
-    uint8_t *plain = compressor ? wold_alloc(a->ctx, size, 1) : NULL;
-    m->packed = plain ? wold_alloc(a->ctx, bound, 1) : NULL;
-    if (m->packed) {
-        put_header(array, plain);
-        array->fill(array->user, plain + NPY_HEADER_SIZE);
-        m->crc = libdeflate_crc32(0, plain, size);
-        m->packed_size = libdeflate_deflate_compress(compressor, plain, size, m->packed, bound);
+    m->packed.ctx = a->ctx;
+    uint8_t *piece = wold_alloc(a->ctx, WOLD_HUFFMAN_PIECE, 1);
+    if (!piece)
+        return wold_no_memory(err);
+    put_header(array, piece);
+    add_piece(m, piece, NPY_HEADER_SIZE);
+    const size_t most = WOLD_HUFFMAN_PIECE / row_size(array);
+    for (size_t done = 0; done < array->rows; done += most) {
+        const size_t rows = array->rows - done < most ? array->rows - done : most;
+        array->fill(array->cursor, piece, rows);
+        add_piece(m, piece, rows * row_size(array));
     }
-    wold_free(a->ctx, plain);
-    libdeflate_free_compressor(compressor);
-    return m->packed ? WOLD_OK : wold_no_memory(err);
+    wold_huffman_end(&m->packed);
+    wold_free(a->ctx, piece);
+    return wold_buffer_status(&m->packed, err);
 }
 
 /* Little-endian. */
@@ -90,7 +102,7 @@ static void add_description(const wold_npy *array, const member *m, wold_buffer 
     add_number(out, 0, 2);  /* at midnight */
     add_number(out, 33, 2); /* on 1 January 1980, the earliest date there is */
     add_number(out, m->crc, 4);
-    add_number(out, m->packed_size, 4);
+    add_number(out, m->packed.size, 4);
     add_number(out, plain_size(array), 4);
     add_number(out, strlen(array->name) + 4, 2);
     add_number(out, 0, 2); /* no extra field */
@@ -104,7 +116,7 @@ static void add_archive(const archive *a, size_t count, wold_buffer *out)
         wold_buffer_add_text(out, "PK\3\4");
         add_description(&a->arrays[i], &a->members[i], out);
         wold_buffer_printf(out, "%s.npy", a->arrays[i].name);
-        wold_buffer_add(out, a->members[i].packed, a->members[i].packed_size);
+        wold_buffer_add(out, a->members[i].packed.bytes, a->members[i].packed.size);
     }
     const size_t directory = out->size;
     for (size_t i = 0; i < count; i++) {
@@ -141,7 +153,7 @@ wold_status wold_npz_write(const wold_npy *arrays, size_t count, wold_buffer *ou
     if (status == WOLD_OK)
         add_archive(&a, count, out);
     for (size_t i = 0; i < count; i++)
-        wold_free(a.ctx, a.members[i].packed);
+        wold_buffer_free(&a.members[i].packed);
     wold_free(a.ctx, a.members);
     return status == WOLD_OK ? wold_buffer_status(out, err) : status;
 }

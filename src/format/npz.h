@@ -14,10 +14,10 @@ typedef enum wold_npy_type {
 typedef struct wold_npy {
     const char *name; /* without ".npy" */
     wold_npy_type type;
-    size_t rows, columns; /* 0 columns for a flat array */
-    /* Writes all the values, row by row. Called once, from any thread. */
-    void (*fill)(const void *user, void *values);
-    const void *user;
+    size_t rows, columns; /* 0 columns for a flat array; at most 1024 */
+    /* Writes the next rows. Called in order, from any one thread, until it has given them all. */
+    void (*fill)(void *cursor, void *values, size_t rows);
+    void *cursor;
 } wold_npy;
 
 /* Adds the file to out. The arrays are compressed in parallel, and may total 4 GiB. */

@@ -27,7 +27,7 @@ double wold_habitat_threshold(double wooded)
 {
     /* The woods' noise is spread much as a logistic distribution of this scale. */
     const double share = wold_clamp(wooded, 1e-9, 1 - 1e-9);
-    return 0.33 * wold_log((1 - share) / share);
+    return 0.31 * wold_log((1 - share) / share);
 }
 
 /* A pattern with features about `size` metres apart. Each is turned its own way, which hides the
@@ -52,12 +52,13 @@ wold_site wold_habitat_site(const wold_forest_plan *plan, const wold_ground_fact
     const float broad = pattern(seed, 0, ground, 470), middle = pattern(seed, 1, ground, 170);
     const float fine = pattern(seed, 2, ground, 56), age = pattern(seed, 3, ground, 130);
     /* Level ground and deep soil are grazed; slopes and stream sides are left to the trees. */
-    const float lie = 0.45F * wold_saturate(ground->slope * 3) - 0.15F - 0.35F * ground->sediment +
+    const float lie = 0.45F * wold_saturate(ground->slope * 3) - 0.22F - 0.35F * ground->sediment +
                       0.3F * ground->flow;
     const float woods = 0.85F * broad + 0.7F * middle + 0.45F * fine + lie;
     const float ragged = wold_saturate(0.45F + 0.35F * age - 0.3F * fine - 0.5F * ground->flow);
     return (wold_site){
         .woods = 0.7F + (woods - (float)plan->open_below) * 4,
+        .stocking = wold_saturate(0.9F - 0.3F * age + 0.2F * fine),
         .stature = 1 + 0.16F * age + 0.1F * ground->sediment - 0.15F * wold_saturate(ground->slope),
         .line = (float)(plan->tree_line - 0.16 * ragged * (plan->tree_line - plan->lowland))};
 }

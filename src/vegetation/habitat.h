@@ -50,9 +50,10 @@ typedef struct wold_ground_facts {
 
 /* What varies slowly enough to be worked out some metres apart and blended between. */
 typedef struct wold_site {
-    float woods;   /* at most 0 in a meadow, and 1 or more well inside a wood */
-    float stature; /* of this stand, about 1 */
-    float line;    /* the tree line here */
+    float woods;    /* at most 0 in a meadow, and 1 or more well inside a wood */
+    float stocking; /* the share of candidates that the wood keeps: old stands are more open */
+    float stature;  /* of this stand, about 1 */
+    float line;     /* the tree line here */
 } wold_site;
 
 wold_site wold_habitat_site(const wold_forest_plan *plan, const wold_ground_facts *ground);
@@ -71,7 +72,7 @@ static inline float wold_saturate(float value)
 static inline float wold_site_density(const wold_site *site)
 {
     const float inside = wold_saturate(site->woods);
-    return 0.004F + inside * inside;
+    return 0.004F + inside * inside * site->stocking;
 }
 
 /* 1 well below the tree line, falling to 0 at it. */

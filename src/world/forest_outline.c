@@ -7,7 +7,7 @@ enum {
     BATCH = 256
 };
 
-/* The closure of a full stand, before it is held to 1: about half of the candidates, each with a
+/* The closure of a full stand, before it is held to 1: about 0.4 of the candidates, each with a
  * crown whose area is 0.17 of its height squared. */
 static float full_closure(const wold_forest_plan *plan)
 {
@@ -16,7 +16,7 @@ static float full_closure(const wold_forest_plan *plan)
         squares += plan->species[i].share * plan->species[i].height * plan->species[i].height;
         shares += plan->species[i].share;
     }
-    return (float)(0.5 * 0.17 * 0.9 * squares / shares / (plan->spacing * plan->spacing));
+    return (float)(0.4 * 0.17 * squares / shares / (plan->spacing * plan->spacing));
 }
 
 static void sample_batch(const wold_world *world, const wold_samples *at, const float *y,

@@ -6,7 +6,7 @@
 #include "vegetation/lattice.h"
 #include "world/forest.h"
 
-#define SEPARATION 0.8     /* spacings */
+#define SEPARATION 1.0     /* spacings */
 #define COARSEST_FIELD 4.0 /* metres; past this, the height source is asked instead */
 #define OVERHANG 1.2F      /* metres by which a crown may pass a road's edge */
 #define ROAD_REACH 48.0    /* metres; more than the widest crown's radius */
@@ -108,6 +108,7 @@ static inline wold_site blend(const plot_work *plot, between at)
     const float wd = at.east * at.south, wb = at.east - wd, wc = at.south - wd;
     const float wa = 1 - at.east - wc;
     return (wold_site){wa * a->woods + wb * b->woods + wc * c->woods + wd * d->woods,
+                       wa * a->stocking + wb * b->stocking + wc * c->stocking + wd * d->stocking,
                        wa * a->stature + wb * b->stature + wc * c->stature + wd * d->stature,
                        wa * a->line + wb * b->line + wc * c->line + wd * d->line};
 }
