@@ -209,7 +209,7 @@ static wold_status plan_forest(wold_world *world, const json_t *forest, wold_err
     if (forest && !json_is_object(forest) && !json_is_boolean(forest) && !json_is_null(forest))
         return wold_fail(err, WOLD_INVALID,
                          "write an object such as {\"spacing\": 2.6}, or false for no trees");
-    forest_keys keys = {2.6, 52, {-INFINITY, INFINITY}, 15, 0.7, NAN, world->info.seed};
+    forest_keys keys = {2.6, 52, {-INFINITY, INFINITY}, 15, 0.75, NAN, world->info.seed};
     WOLD_TRY(wold_fields_read(json_is_object(forest) ? forest : NULL, forest_fields,
                               WOLD_COUNT(forest_fields), &keys, err));
     wold_forest_plan *plan = WOLD_ARENA_NEW(&world->arena, wold_forest_plan, 1);
