@@ -1,40 +1,52 @@
-/* Earthworks are not implemented. */
-#include <math.h>
-
+/* A world's roadworks. Without roads there are none, and every question has its empty answer. */
+#include "core/error.h"
+#include "road/build/works.h"
 #include "world/world.h"
+
+static void sample_water(const void *world, const wold_samples *at, double *y)
+{
+    wold_world_sample_water(world, at, y);
+}
 
 wold_status wold_world_build_roadworks(wold_world *world, wold_error *err)
 {
-    (void)world, (void)err;
+    wold_roadworks_desc desc;
+    wold_roadworks_desc_init(&desc, sizeof desc);
+    desc.land = world->info.land;
+    desc.roads = world->info.roads;
+    desc.road_count = world->info.road_count;
+    desc.water = sample_water;
+    desc.water_user = world;
+    desc.extent = world->info.extent;
+    desc.seed = world->info.seed;
+    WOLD_TRY(wold_roadworks_create(world->ctx, &desc, &world->roadworks, err));
+    world->info.ground = world->roadworks->ground;
     return WOLD_OK;
 }
 
 void wold_world_free_roadworks(wold_world *world)
 {
-    (void)world;
+    wold_roadworks_destroy(world->roadworks);
 }
 
 bool wold_world_road_distance(const wold_world *world, const wold_samples *at, double reach,
                               float *to_edge, float *to_clearing)
 {
-    (void)world, (void)at, (void)reach, (void)to_edge, (void)to_clearing;
-    return false;
+    return world->roadworks &&
+           wold_roadworks_distance(world->roadworks, at, reach, to_edge, to_clearing);
 }
 
 double wold_world_road_spacing(const wold_world *world, wold_rect area)
 {
-    (void)world, (void)area;
-    return INFINITY;
+    return world->roadworks ? wold_roadworks_spacing(world->roadworks, area) : INFINITY;
 }
 
 bool wold_world_has_mouth(const wold_world *world, wold_rect area, double spacing)
 {
-    (void)world, (void)area, (void)spacing;
-    return false;
+    return world->roadworks && wold_roadworks_has_mouth(world->roadworks, area, spacing);
 }
 
 bool wold_world_mouth_opens(const wold_world *world, const double corners[9], double spacing)
 {
-    (void)world, (void)corners, (void)spacing;
-    return false;
+    return world->roadworks && wold_roadworks_mouth_opens(world->roadworks, corners, spacing);
 }

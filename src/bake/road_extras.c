@@ -1,0 +1,253 @@
+#include "bake/road_extras.h"
+
+#include "core/error.h"
+#include "road/build/works.h"
+
+#define BORE_APPROACH_CELLS 6
+
+static const char *const structure_names[] = {
+    [WOLD_BRIDGE] = "bridge", [WOLD_TUNNEL] = "tunnel", [WOLD_CAUSEWAY] = "causeway"};
+
+/* Starts a member of a list or an object, with a comma unless it is the first. */
+static void begin(wold_buffer *out, const char *text)
+{
+    const uint8_t last = out->size ? out->bytes[out->size - 1] : '[';
+    if (last != '[' && last != '{')
+        wold_buffer_add_text(out, ",");
+    wold_buffer_add_text(out, text);
+}
+
+static void add_key(wold_buffer *out, const char *key)
+{
+    begin(out, "\"");
+    wold_buffer_add_text(out, key);
+    wold_buffer_add_text(out, "\":");
+}
+
+static void add_number(wold_buffer *out, const char *key, double value, int decimals)
+{
+    add_key(out, key);
+    wold_buffer_add_fixed(out, value, decimals);
+}
+
+/* A value for each point, or none at all if every one is zero. */
+static void add_series(wold_buffer *out, const char *key, const double *values, size_t count,
+                       int decimals)
+{
+    size_t zeros = 0;
+    while (zeros < count && values[zeros] == 0)
+        zeros++;
+    add_key(out, key);
+    wold_json_write_numbers(out, values, zeros < count ? count : 0, decimals);
+}
+
+static void add_profile(wold_buffer *out, const wold_road_section *section)
+{
+    const double carriageway = section->lanes * section->lane_width;
+    add_number(out, "carriagewayWidth", carriageway, 3);
+    add_number(out, "totalWidth",
+               carriageway + 2 * (section->shoulder_width + section->verge_width), 3);
+    begin(out, "\"profile\":{");
+    add_number(out, "laneWidth", section->lane_width, 3);
+    add_number(out, "lanes", section->lanes, 0);
+    add_number(out, "shoulderWidth", section->shoulder_width, 3);
+    add_number(out, "shoulderDrop", section->shoulder_drop, 3);
+    add_number(out, "vergeWidth", section->verge_width, 3);
+    add_number(out, "vergeDrop", section->verge_drop, 3);
+    add_number(out, "crossfall", section->crossfall, 4);
+    add_number(out, "textureLength", section->texture_length, 3);
+    wold_buffer_add_text(out, "}");
+}
+
+static void add_structures(wold_buffer *out, const wold_scene *scene, const wold_road_line *line)
+{
+    begin(out, "\"structures\":[");
+    for (size_t first = 0, last; first + 1 < line->count; first = last) {
+        last = wold_structure_end(line, first);
+        if (line->structure[first] == WOLD_ON_GROUND)
+            continue;
+        begin(out, "{\"kind\":");
+        wold_json_write_text(out, structure_names[line->structure[first]]);
+        add_number(out, "from", line->station[first], 3);
+        add_number(out, "to", line->station[last], 3);
+        wold_buffer_add_text(out, "}");
+    }
+    wold_buffer_add_text(out, "],\"bores\":{");
+    add_number(out, "clearance", WOLD_BORE_HEIGHT, 3);
+    add_number(out, "margin", WOLD_BORE_MARGIN, 3);
+    add_number(out, "portalBorder", WOLD_PORTAL_BORDER, 3);
+    add_number(out, "inset", WOLD_PORTAL_INSET, 3);
+    add_number(out, "approach", BORE_APPROACH_CELLS * scene->field.grid.spacing, 3);
+    wold_buffer_add_text(out, "}");
+}
+
+static void add_road(wold_buffer *out, const wold_scene *scene, const wold_road_line *line)
+{
+    begin(out, "{\"name\":");
+    wold_json_write_text(out, line->name);
+    begin(out, line->closed ? "\"closed\":true" : "\"closed\":false");
+    add_number(out, "length", line->length, 3);
+    add_number(out, "start", line->start, 3);
+    add_number(out, "posted", wold_posted_kmh(line), 0);
+    add_number(out, "designSpeed", line->design_speed, 3);
+    add_number(out, "maximumGrade", line->max_grade, 4);
+    add_profile(out, &line->section);
+    add_structures(out, scene, line);
+    begin(out, "\"centreline\":[");
+    for (size_t i = 0; i < line->count; i++) {
+        begin(out, "");
+        wold_json_write_numbers(out, (double[]){line->x[i], line->y[i], line->z[i]}, 3, 3);
+    }
+    wold_buffer_add_text(out, "]");
+    add_series(out, "bank", line->bank, line->count, 4);
+    add_series(out, "widening", line->widening, line->count, 3);
+    add_key(out, "land");
+    wold_json_write_numbers(out, line->land, line->count, 2);
+    add_series(out, "speed", line->speed, line->count, 2);
+    wold_buffer_add_text(out, "}");
+}
+
+static void add_place(wold_buffer *out, const double at[3], double yaw)
+{
+    add_key(out, "at");
+    wold_json_write_numbers(out, at, 3, 3);
+    add_number(out, "yaw", yaw, 4);
+}
+
+/* Each adds a fixture to its list, if it belongs there. */
+typedef void fixture_writer(wold_buffer *out, const wold_scene *scene, const wold_fixture *fixture);
+
+static void add_prop(wold_buffer *out, const wold_scene *scene, const wold_fixture *prop)
+{
+    double at[] = {prop->position[0], prop->position[1], prop->position[2]};
+    if (prop->kind == WOLD_BOULDER) {
+        at[1] = wold_patch_at(&scene->field, at[0], at[2]);
+        begin(out, "{\"shape\":\"dome\"");
+        wold_buffer_printf(out, ",\"kind\":\"rock%u\"", prop->variant);
+    } else if (prop->kind == WOLD_GANTRY_LEG) {
+        begin(out, "{\"shape\":\"box\",\"kind\":\"gantry-leg\"");
+    } else {
+        return;
+    }
+    add_place(out, at, prop->yaw);
+    add_number(out, "scale", prop->kind == WOLD_BOULDER ? prop->radius : 1, 3);
+    add_number(out, "radius", prop->radius, 3);
+    add_number(out, "height", prop->height, 3);
+    wold_buffer_add_text(out, "}");
+}
+
+static void add_sign(wold_buffer *out, const wold_scene *scene, const wold_fixture *sign)
+{
+    (void)scene;
+    static const char *const kinds[] = {"tunnel", "double-bend", "bend-left", "bend-right",
+                                        "dip",    "crest",       "limit"};
+    if (sign->kind > WOLD_SIGN_LIMIT)
+        return;
+    begin(out, "{\"kind\":");
+    wold_json_write_text(out, kinds[sign->kind]);
+    add_place(out, sign->position, sign->yaw);
+    add_number(out, "road", (double)sign->road, 0);
+    add_number(out, "station", sign->station, 1);
+    if (sign->speed_kmh)
+        add_number(out, "speedKmh", sign->speed_kmh, 0);
+    wold_buffer_add_text(out, "}");
+}
+
+static void add_luminaire(wold_buffer *out, const wold_scene *scene, const wold_fixture *lamp)
+{
+    (void)scene;
+    if (lamp->kind != WOLD_TUNNEL_LAMP)
+        return;
+    begin(out, "");
+    wold_json_write_numbers(out, lamp->position, 3, 3);
+}
+
+typedef wold_status setter(wold_output *output, const char *key, const char *json, wold_error *err);
+
+/* Sets a key to the buffer's text, and empties the buffer. */
+static wold_status flush(wold_buffer *out, setter *set, wold_output *output, const char *key,
+                         wold_error *err)
+{
+    WOLD_TRY(wold_buffer_status(out, err));
+    WOLD_TRY(set(output, key, wold_buffer_text(out), err));
+    wold_buffer_truncate(out, 0);
+    return WOLD_OK;
+}
+
+static wold_status set_fixtures(wold_buffer *out, const wold_scene *scene, wold_output *output,
+                                wold_error *err)
+{
+    static const struct {
+        const char *key;
+        fixture_writer *add;
+    } lists[] = {{"props", add_prop}, {"signs", add_sign}, {"luminaires", add_luminaire}};
+    const wold_roadworks *works = scene->world->roadworks;
+    const wold_fixture *fixtures = works->fixtures.items;
+    for (size_t n = 0; n < WOLD_COUNT(lists); n++) {
+        wold_buffer_add_text(out, "[");
+        for (size_t i = 0; i < works->fixtures.count; i++)
+            lists[n].add(out, scene, &fixtures[i]);
+        wold_buffer_add_text(out, "]");
+        WOLD_TRY(flush(out, wold_output_set_extra, output, lists[n].key, err));
+    }
+    for (size_t i = 0; i < works->fixtures.count; i++) {
+        if (fixtures[i].kind != WOLD_GANTRY)
+            continue;
+        const wold_ring ring = wold_ring_at(&works->roads[fixtures[i].road], fixtures[i].station);
+        wold_buffer_add_text(out, "{");
+        add_place(out, fixtures[i].position, fixtures[i].yaw);
+        add_number(out, "span", 2 * fixtures[i].radius, 3);
+        add_number(out, "width", 2 * ring.half, 3);
+        wold_buffer_add_text(out, "}");
+        return flush(out, wold_output_set_extra, output, "start", err);
+    }
+    return WOLD_OK;
+}
+
+static wold_status set_facts(wold_buffer *out, const wold_roadworks *works, wold_output *output,
+                             wold_error *err)
+{
+    double length = 0, metres[WOLD_COUNT(structure_names)] = {0};
+    for (size_t r = 0; r < works->road_count; r++) {
+        const wold_road_line *line = works->roads[r].line;
+        length += line->length;
+        for (size_t i = 0; i + 1 < line->count; i++)
+            metres[line->structure[i]] += line->station[i + 1] - line->station[i];
+    }
+    WOLD_TRY(
+        wold_output_set_fact(output, "closed", works->roads->line->closed ? "true" : "false", err));
+    wold_buffer_add_fixed(out, length, 1);
+    WOLD_TRY(flush(out, wold_output_set_fact, output, "roadLength", err));
+    if (metres[WOLD_BRIDGE] + metres[WOLD_TUNNEL] + metres[WOLD_CAUSEWAY] == 0)
+        return WOLD_OK;
+    wold_buffer_add_text(out, "{");
+    for (size_t kind = WOLD_BRIDGE; kind < WOLD_COUNT(metres); kind++)
+        if (metres[kind] > 0)
+            add_number(out, structure_names[kind], metres[kind], 1);
+    wold_buffer_add_text(out, "}");
+    return flush(out, wold_output_set_fact, output, "structures", err);
+}
+
+static wold_status describe(wold_buffer *out, const wold_scene *scene, wold_output *output,
+                            wold_error *err)
+{
+    const wold_world *world = scene->world;
+    wold_buffer_add_text(out, "[");
+    for (size_t r = 0; r < world->roadworks->road_count; r++) {
+        add_road(out, scene, world->roadworks->roads[r].line);
+        if (world->credits && world->credits[r])
+            WOLD_TRY(wold_output_credit(output, world->credits[r], err));
+    }
+    wold_buffer_add_text(out, "]");
+    WOLD_TRY(flush(out, wold_output_set_extra, output, "roads", err));
+    WOLD_TRY(set_fixtures(out, scene, output, err));
+    return set_facts(out, world->roadworks, output, err);
+}
+
+wold_status wold_describe_roads(const wold_scene *scene, wold_output *output, wold_error *err)
+{
+    wold_buffer out = {scene->ctx};
+    const wold_status status = describe(&out, scene, output, err);
+    wold_buffer_free(&out);
+    return status;
+}

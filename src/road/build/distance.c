@@ -1,0 +1,57 @@
+/* How far places are from the roads and their clearings. */
+#include "road/build/spans.h"
+
+/* A portal's hood stands in the open, though the road in it does not. */
+static bool is_in_the_open(const wold_span *span)
+{
+    const wold_ring *rings = span->road->rings;
+    return wold_min(rings[span->first].inside, rings[span->last].inside) <= WOLD_HOOD_LENGTH;
+}
+
+static void measure_span(const wold_span *span, const wold_samples *at, double reach,
+                         float *to_edge, float *to_clearing)
+{
+    const wold_road_line *line = span->road->line;
+    const bool buried = span->structure == WOLD_TUNNEL;
+    const bool starts = span->starts || wold_ring_touches(line, span->first, WOLD_TUNNEL);
+    const bool ends = span->ends || wold_ring_touches(line, span->last, WOLD_TUNNEL);
+    const double width = to_clearing ? span->clearing : span->width;
+    wold_window window = wold_window_open(at, wold_rect_grown(span->crown, width + reach));
+    wold_abeam abeam;
+    for (size_t i; wold_window_next(&window, &i);) {
+        if (!wold_span_abeam(span, starts, ends, at->x[i], at->z[i], &abeam))
+            continue;
+        if (to_edge && !buried)
+            to_edge[i] =
+                wold_min(to_edge[i], abeam.distance - WOLD_ABEAM(&abeam, flank[abeam.side].paved));
+        if (to_clearing && WOLD_ABEAM(&abeam, inside) <= WOLD_HOOD_LENGTH + line->step)
+            to_clearing[i] =
+                wold_min(to_clearing[i], abeam.distance - WOLD_ABEAM(&abeam, clearing));
+    }
+}
+
+static void set_all(float *values, size_t count, double value)
+{
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = value;
+}
+
+bool wold_roadworks_distance(const wold_roadworks *works, const wold_samples *at, double reach,
+                             float *to_edge, float *to_clearing)
+{
+    const wold_rect area = wold_rect_grown(wold_samples_rect(at), reach);
+    bool near = false;
+    size_t cursor = 0, found;
+    while (wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
+        const wold_span *span = &works->spans[found];
+        if (!is_in_the_open(span))
+            continue;
+        if (!near) {
+            set_all(to_edge, at->count, reach);
+            set_all(to_clearing, at->count, reach);
+            near = true;
+        }
+        measure_span(span, at, reach, to_edge, to_clearing);
+    }
+    return near;
+}

@@ -1,0 +1,152 @@
+/* What meshed ground must do for the roads: how fine it is, and where tunnels open it. */
+#include "core/error.h"
+#include "core/jobs.h"
+#include "road/build/spans.h"
+
+#define EASY_SPACING 5.0
+#define FINEST_SPACING 1.25
+#define MOST_GAP 0.85     /* metres of air under the crown before finer ground is asked for */
+#define CLEAR_OF_LAND 6.0 /* a deck or a bore this far from the land asks nothing of it */
+
+/* Where, in spacings from the crown, a corner of its triangle may lie, and its most weight. */
+static const struct {
+    double across, weight;
+} corners_near[] = {{0, 1}, {-0.6, 0.55}, {0.6, 0.55}, {-1.2, 0.15}, {1.2, 0.15}};
+enum {
+    CORNERS = WOLD_COUNT(corners_near),
+    SPANS_PER_TASK = 32
+};
+
+/* Halves the spacing of each ring that would hang in the air at this one; true if any would. */
+static bool refine_rings(const wold_roadworks *works, wold_ring *rings, size_t count,
+                         double spacing)
+{
+    double x[WOLD_SPAN_SLABS * CORNERS], z[WOLD_COUNT(x)], plane[WOLD_COUNT(x)], y[WOLD_COUNT(x)];
+    for (size_t n = 0; n < count * CORNERS; n++) {
+        double p[3];
+        wold_ring_point(&rings[n / CORNERS], corners_near[n % CORNERS].across * spacing, 0, p);
+        x[n] = p[0];
+        plane[n] = p[1];
+        z[n] = p[2];
+    }
+    wold_height_sample(works->ground, &(wold_samples){count * CORNERS, x, z, spacing}, y);
+    bool any = false;
+    for (size_t n = 0; n < count * CORNERS; n++) {
+        const size_t crown = n - n % CORNERS;
+        const double gap =
+            wold_lerp(plane[crown] - y[crown], plane[n] - y[n], corners_near[n % CORNERS].weight);
+        if (gap > MOST_GAP) {
+            rings[n / CORNERS].spacing = wold_min(rings[n / CORNERS].spacing, spacing / 2);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static double spacing_for(const wold_span *span, size_t i)
+{
+    const wold_road_line *line = span->road->line;
+    if (span->structure == WOLD_TUNNEL && span->road->rings[i].inside <= WOLD_HOOD_LENGTH)
+        return WOLD_MOUTH_SPACING;
+    const double over_land = line->y[i] - line->land[i];
+    const bool clear = span->structure == WOLD_TUNNEL
+                           ? -over_land > WOLD_BORE_HEIGHT + CLEAR_OF_LAND
+                           : span->structure == WOLD_BRIDGE && over_land > CLEAR_OF_LAND;
+    return clear ? INFINITY : EASY_SPACING;
+}
+
+static wold_status plan_spans(void *work, size_t task, wold_error *err)
+{
+    (void)err;
+    const wold_roadworks *works = work;
+    for (size_t s = task * SPANS_PER_TASK; s < works->span_count && s / SPANS_PER_TASK == task;
+         s++) {
+        const wold_span *span = &works->spans[s];
+        wold_ring *rings = span->road->rings;
+        for (size_t i = span->first; i < span->last; i++)
+            rings[i].spacing = spacing_for(span, i);
+        double spacing = EASY_SPACING;
+        while (span->structure == WOLD_ON_GROUND && spacing > FINEST_SPACING &&
+               refine_rings(works, rings + span->first, span->last - span->first, spacing))
+            spacing /= 2;
+    }
+    return WOLD_OK;
+}
+
+wold_status wold_plan_spacing(wold_roadworks *works, wold_error *err)
+{
+    const size_t tasks = (works->span_count + SPANS_PER_TASK - 1) / SPANS_PER_TASK;
+    return wold_parallel_for(works->ctx, tasks, plan_spans, works, err);
+}
+
+double wold_roadworks_spacing(const wold_roadworks *works, wold_rect area)
+{
+    double spacing = INFINITY;
+    size_t cursor = 0, found;
+    while (spacing > FINEST_SPACING &&
+           wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
+        const wold_span *span = &works->spans[found];
+        const wold_rect near = wold_rect_grown(area, span->width);
+        for (size_t i = span->first; i < span->last; i++) {
+            const wold_ring *ring = &span->road->rings[i];
+            const wold_rect here = {ring->x, ring->z, ring->x, ring->z};
+            if (wold_rect_overlaps(near, wold_rect_with(here, ring[1].x, ring[1].z)))
+                spacing = wold_min(spacing, ring->spacing);
+        }
+    }
+    return spacing;
+}
+
+/* The last cell's diagonal of the hood is kept whole, so that the hood covers every hole. */
+static bool is_mouth(const wold_span *span, size_t slab)
+{
+    const wold_ring *ring = &span->road->rings[slab];
+    return span->structure == WOLD_TUNNEL &&
+           wold_min(ring[0].inside, ring[1].inside) < WOLD_HOOD_LENGTH - WOLD_HOOD_WALL;
+}
+
+static bool enters_bore(const wold_span *span, size_t i, const double corners[9])
+{
+    const wold_slab *slab = &span->road->slabs[i];
+    const wold_ring *ring = &span->road->rings[i];
+    wold_box local = wold_box_empty();
+    for (const double *p = corners; p < corners + 9; p += 3) {
+        double along, across;
+        wold_slab_frame(slab, p[0], p[2], &along, &across);
+        const double up = p[1] - (slab->y + slab->grade * along - slab->bank * across);
+        wold_box_merge(&local, &(wold_box){{along, up, across}, {along, up, across}});
+    }
+    return local.min[0] < slab->half_length && local.max[0] > -slab->half_length &&
+           local.min[2] < wold_bore_offset(&ring->flank[WOLD_RIGHT]) &&
+           local.max[2] > -wold_bore_offset(&ring->flank[WOLD_LEFT]) && local.max[1] > 0 &&
+           local.min[1] < WOLD_BORE_HEIGHT + WOLD_PORTAL_INSET;
+}
+
+/* With corners, the mouth must also meet that triangle. */
+static bool find_mouth(const wold_roadworks *works, wold_rect area, double spacing,
+                       const double *corners)
+{
+    size_t cursor = 0, found;
+    while (spacing <= WOLD_MOUTH_SPACING &&
+           wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
+        const wold_span *span = &works->spans[found];
+        for (size_t i = span->first; i < span->last; i++)
+            if (is_mouth(span, i) && (!corners || enters_bore(span, i, corners)))
+                return true;
+    }
+    return false;
+}
+
+bool wold_roadworks_has_mouth(const wold_roadworks *works, wold_rect area, double spacing)
+{
+    return find_mouth(works, area, spacing, NULL);
+}
+
+bool wold_roadworks_mouth_opens(const wold_roadworks *works, const double corners[9],
+                                double spacing)
+{
+    wold_rect area = wold_rect_empty();
+    for (const double *p = corners; p < corners + 9; p += 3)
+        area = wold_rect_with(area, p[0], p[2]);
+    return find_mouth(works, area, spacing, corners);
+}

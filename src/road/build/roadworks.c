@@ -1,0 +1,108 @@
+/* Making roadworks, step by step. */
+#include "core/error.h"
+#include "road/build/works.h"
+
+static const wold_roadworks_desc defaults = {
+    .struct_size = sizeof defaults, .batter = WOLD_BATTER, .extent = INFINITY};
+
+void wold_roadworks_desc_init(wold_roadworks_desc *desc, size_t size)
+{
+    wold_desc_init(desc, size, &defaults, sizeof defaults);
+}
+
+double wold_works_ground(const wold_roadworks *works, double x, double z, double spacing)
+{
+    double y;
+    wold_height_sample(works->ground, &(wold_samples){1, &x, &z, spacing}, &y);
+    return y;
+}
+
+void wold_works_water(const wold_roadworks *works, const wold_samples *at, double *y)
+{
+    if (works->desc.water)
+        works->desc.water(works->desc.water_user, at, y);
+    else
+        for (size_t i = 0; i < at->count; i++)
+            y[i] = -INFINITY;
+}
+
+static wold_status build(wold_roadworks *works, const wold_road_line *const *lines, wold_error *err)
+{
+    size_t longest = 0;
+    for (size_t r = 0; r < works->road_count; r++)
+        longest = lines[r]->count > longest ? lines[r]->count : longest;
+    double *scratch = wold_arena_alloc(&works->arena, longest, sizeof *scratch);
+    works->roads = WOLD_ARENA_NEW(&works->arena, wold_built_road, works->road_count);
+    if (works->arena.failed)
+        return wold_no_memory(err);
+    for (size_t r = 0; r < works->road_count; r++) {
+        works->roads[r].line = lines[r];
+        WOLD_TRY(wold_lay_rings(works, &works->roads[r], scratch, err));
+    }
+    WOLD_TRY(wold_index_spans(works, err));
+    WOLD_TRY(wold_plan_slopes(works, scratch, err));
+    const wold_edit edit = wold_roadworks_edit(works);
+    WOLD_TRY(wold_height_derive(works->ctx, works->desc.land, &edit, 1, &works->ground, err));
+    WOLD_TRY(wold_plan_spacing(works, err));
+    for (size_t r = 0; r < works->road_count; r++)
+        wold_plan_edges(works, &works->roads[r], scratch);
+    return wold_place_fixtures(works, err);
+}
+
+wold_status wold_roadworks_from_lines(wold_context *ctx, const wold_roadworks_desc *desc,
+                                      const wold_road_line *const *lines, size_t count,
+                                      wold_roadworks **out, wold_error *err)
+{
+    *out = NULL;
+    wold_roadworks *works = WOLD_NEW(ctx, wold_roadworks, 1);
+    if (!works)
+        return wold_no_memory(err);
+    *works = (wold_roadworks){ctx, {ctx}, *desc, .road_count = count};
+    works->desc.roads = NULL;
+    const wold_status status = build(works, lines, err);
+    if (status == WOLD_OK)
+        *out = works;
+    else
+        wold_roadworks_destroy(works);
+    return status;
+}
+
+wold_status wold_roadworks_create(wold_context *ctx, const wold_roadworks_desc *desc,
+                                  wold_roadworks **out, wold_error *err)
+{
+    *out = NULL;
+    wold_roadworks_desc d = defaults;
+    WOLD_TRY(wold_desc_read(&d, sizeof d, desc, err));
+    if (!d.land || !d.roads || !d.road_count)
+        return wold_fail(err, WOLD_INVALID, "roadworks need land and at least one road");
+    if (!(d.batter >= 0.2 && d.batter <= 2))
+        return wold_fail(err, WOLD_INVALID, "batter is rise over run, from 0.2 to 2");
+    const wold_road_line **lines = wold_alloc(ctx, d.road_count, sizeof *lines);
+    if (!lines)
+        return wold_no_memory(err);
+    for (size_t r = 0; r < d.road_count; r++)
+        lines[r] = wold_road_describe(d.roads[r]);
+    const wold_status status = wold_roadworks_from_lines(ctx, &d, lines, d.road_count, out, err);
+    wold_free(ctx, lines);
+    return status;
+}
+
+void wold_roadworks_destroy(wold_roadworks *works)
+{
+    if (!works)
+        return;
+    wold_height_destroy(works->ground);
+    WOLD_VEC_FREE(works->ctx, &works->fixtures);
+    wold_arena_free(&works->arena);
+    wold_free(works->ctx, works);
+}
+
+size_t wold_roadworks_fixture_count(const wold_roadworks *works)
+{
+    return works->fixtures.count;
+}
+
+const wold_fixture *wold_roadworks_fixture(const wold_roadworks *works, size_t index)
+{
+    return index < works->fixtures.count ? &works->fixtures.items[index] : NULL;
+}

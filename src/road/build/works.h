@@ -1,0 +1,188 @@
+/* Roadworks, as the library sees them. roadworks.c runs the steps below in order. */
+#ifndef WOLD_ROAD_BUILD_WORKS_H
+#define WOLD_ROAD_BUILD_WORKS_H
+
+#include <wold/roadworks.h>
+
+#include "core/maths.h"
+#include "core/rect_index.h"
+#include "road/design/rules.h"
+
+/* All in metres. */
+#define WOLD_FORMATION 0.12    /* the ground stays at least this far under the paving */
+#define WOLD_BEAM_WIDTH 0.4    /* of the level edge that replaces the verge on a structure */
+#define WOLD_BORE_HEIGHT 7.5   /* at the crown */
+#define WOLD_BORE_MARGIN 0.35  /* between the beam and the lining */
+#define WOLD_PORTAL_BORDER 1.6 /* of headwall over the bore */
+#define WOLD_PORTAL_INSET 0.3  /* the ground behind a portal lies this far under its top */
+#define WOLD_MOUTH_SPACING 2.0 /* the coarsest ground that a mouth opens */
+#define WOLD_HOOD_WALL 3.0     /* wider than such a cell's diagonal, so it hides the opening */
+#define WOLD_HOOD_LENGTH 15.0
+#define WOLD_MAX_INSIDE 1e6 /* how far into a tunnel a circuit with no portal is */
+#define WOLD_LAMP_SPACING 25.0
+#define WOLD_GANTRY_CLEARANCE 5.4
+/* Past the place where it should have met the land, a slope steepens, and ends within this. */
+#define WOLD_SLOPE_OVERRUN 16.0
+/* Coarser ground than this gets no wider a shelf beside the road. */
+#define WOLD_SHELF_SPACING 8.0
+
+enum {
+    WOLD_LEFT,
+    WOLD_RIGHT
+};
+
+/* Half of a cross-section. Offsets run out from the crown; drops are below the banked plane. */
+typedef struct wold_flank {
+    float paved, paved_drop; /* the shoulder's outer edge */
+    float foot, foot_drop;   /* the verge's */
+    float floor;             /* offset where the slopes start */
+    float cut_batter;
+    float cut_run, fill_run; /* from the floor's edge to where each slope meets the land */
+    float sink;              /* lowers the fill, to leave it out beside walls and structures */
+    float rail;              /* the guard rail's share of its height; negative for none */
+    bool blocked;            /* another road passes here, so nothing may stand on the edge */
+} wold_flank;
+
+/* The cross-section at one point of a road's line. */
+typedef struct wold_ring {
+    double x, y, z, heading_x, heading_z;
+    float bank, grade;
+    float half, edge_drop; /* of the carriageway */
+    float inside;          /* metres into a tunnel from its nearer portal; 0 outside */
+    float deck;            /* depth of a viaduct here */
+    float clearing;
+    float spacing; /* that the ground needs here */
+    wold_flank flank[2];
+} wold_ring;
+
+/* A rectangle round the paving from one ring to the next, and a plane that lies under it. */
+typedef struct wold_slab {
+    double x, y, z, heading_x, heading_z;
+    float half_length, half_width, grade, bank;
+} wold_slab;
+
+typedef struct wold_built_road {
+    const wold_road_line *line;
+    wold_ring *rings; /* line->count of them */
+    wold_slab *slabs; /* one fewer */
+} wold_built_road;
+
+/* A short stretch of one structure that turns little: the unit that is indexed by place. */
+typedef struct wold_span {
+    const wold_built_road *road;
+    size_t first, last; /* rings */
+    wold_structure structure;
+    bool starts, ends; /* an open road */
+    wold_rect crown;   /* round its rings' middles */
+    double width;      /* the widest floor */
+    double reach;      /* of its slopes from the crown, at spacing 0 */
+    double clearing;   /* the widest */
+} wold_span;
+
+enum {
+    WOLD_SPAN_SLABS = 8,
+    WOLD_MAX_SIGN_FACES = 6 + 30 + 500 /* warnings, tabs and limits */
+};
+
+/* One picture in the signs' atlas. kind is a wold_fixture_kind, or WOLD_FACE_TAB. */
+typedef struct wold_sign_face {
+    uint32_t kind, speed_kmh;
+} wold_sign_face;
+#define WOLD_FACE_TAB 100
+
+struct wold_roadworks {
+    wold_context *ctx;
+    wold_arena arena;
+    wold_roadworks_desc desc; /* without its roads */
+    wold_built_road *roads;
+    size_t road_count;
+    wold_span *spans;
+    size_t span_count;
+    wold_rect_index by_road;  /* spans, out to their floors and clearings */
+    wold_rect_index by_reach; /* spans, out to the ends of their slopes */
+    wold_rect reach;
+    wold_height *ground; /* the land with the earthworks */
+    WOLD_VEC(wold_fixture) fixtures;
+    wold_rect_index by_fixture;
+    wold_sign_face faces[WOLD_MAX_SIGN_FACES];
+    size_t face_count;
+};
+
+/* wold_roadworks_create for bare lines, which are borrowed. desc's own roads are ignored. */
+wold_status wold_roadworks_from_lines(wold_context *ctx, const wold_roadworks_desc *desc,
+                                      const wold_road_line *const *lines, size_t count,
+                                      wold_roadworks **out, wold_error *err);
+
+/* scratch has room for a number for each ring of the longest road. */
+wold_status wold_lay_rings(wold_roadworks *works, wold_built_road *road, double *scratch,
+                           wold_error *err);
+wold_status wold_index_spans(wold_roadworks *works, wold_error *err);
+wold_status wold_plan_slopes(wold_roadworks *works, double *scratch, wold_error *err);
+wold_status wold_plan_spacing(wold_roadworks *works, wold_error *err);
+void wold_plan_edges(wold_roadworks *works, wold_built_road *road, double *scratch);
+void wold_place_signs(wold_roadworks *works, size_t road);
+wold_status wold_place_fixtures(wold_roadworks *works, wold_error *err);
+
+/* Lowers each ring's value to at most `slope` a metre above its neighbours', round a circuit too.
+ * From zeros and infinities, a slope of 1 gives the distance to the nearest zero. */
+void wold_relax_along(const wold_road_line *line, double *values, double slope);
+/* Whether either stretch that meets at a ring is of this structure. */
+bool wold_ring_touches(const wold_road_line *line, size_t ring, wold_structure structure);
+/* The ring at which the structure that starts at `first` ends. */
+size_t wold_structure_end(const wold_road_line *line, size_t first);
+/* The stretch that holds a station, which wraps round a circuit, and the share of it. */
+size_t wold_stretch_at(const wold_road_line *line, double station, double *share);
+/* The section at any station. Only its shape is blended: the rest is the earlier ring's. */
+wold_ring wold_ring_at(const wold_built_road *road, double station);
+/* The limit that a road's signs show; 0 for none. */
+uint32_t wold_posted_kmh(const wold_road_line *line);
+
+/* An upright cylinder. */
+typedef struct wold_column {
+    double x, z, radius, bottom, top;
+} wold_column;
+
+/* The height of the highest carriageway that a column stands on or takes headroom from, or
+ * -INFINITY. The stretch of `own` about `station` does not count; own may be NULL. */
+double wold_road_in_the_way(const wold_roadworks *works, wold_column column,
+                            const wold_built_road *own, double station);
+/* The ground with its earthworks, and the water's surface, at one place. */
+double wold_works_ground(const wold_roadworks *works, double x, double z, double spacing);
+void wold_works_water(const wold_roadworks *works, const wold_samples *at, double *y);
+
+/* The heights from which a ring's fill falls and its cut rises, above its banked plane. */
+void wold_slope_levels(const wold_flank *flank, double inside, double *fill, double *cut);
+/* How far a slope has risen or fallen, this far out from its start. */
+double wold_slope_rise(double batter, double out);
+
+static inline double wold_side_sign(int side)
+{
+    return side == WOLD_RIGHT ? 1 : -1;
+}
+
+/* A point of a section: `across` to the right of the crown, and `up` above the banked plane. */
+static inline void wold_ring_point(const wold_ring *ring, double across, double up, double point[3])
+{
+    point[0] = ring->x - ring->heading_z * across;
+    point[1] = ring->y - ring->bank * across + up;
+    point[2] = ring->z + ring->heading_x * across;
+}
+
+static inline double wold_bore_offset(const wold_flank *flank)
+{
+    return (double)flank->foot + WOLD_BORE_MARGIN;
+}
+
+/* Where the face of a rail or a barrier stands: at the paving's edge, clear of the carriageway. */
+static inline double wold_barrier_offset(const wold_ring *ring, int side)
+{
+    return wold_max(ring->flank[side].paved, ring->half + 0.08);
+}
+
+/* The yaw of something that faces along (x, z). */
+static inline double wold_yaw_towards(double x, double z)
+{
+    return wold_atan2(-x, -z);
+}
+
+#endif

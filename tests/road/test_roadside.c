@@ -1,0 +1,257 @@
+#include <stdlib.h>
+
+#include "road/works_support.h"
+
+static size_t count_of(const site *s, wold_fixture_kind kind, const wold_fixture **last)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < wold_roadworks_fixture_count(s->works); i++)
+        if (wold_roadworks_fixture(s->works, i)->kind == kind) {
+            *last = wold_roadworks_fixture(s->works, i);
+            count++;
+        }
+    return count;
+}
+
+static double one_right_bend(double distance)
+{
+    return distance >= 600 && distance < 660 ? 1 / 40.0 : 0;
+}
+
+static void a_bend_is_signed_a_stopping_distance_ahead_in_both_directions(void **state)
+{
+    site *s = site_open(
+        *state, (road_recipe){flat_land, 1200, 4, .curvature = one_right_bend, .speed = 30});
+    const double stop = 1.5 * 30 + 30 * 30 / (2 * 0.55 * 9.81);
+    const wold_fixture *sign = NULL;
+    assert_int_equal(count_of(s, WOLD_SIGN_BEND_RIGHT, &sign), 1);
+    assert_near(sign->position[0], 600 - stop, 4);
+    assert_between(sign->position[2], 4.5, 7); /* south is to the right of east */
+    assert_near(sign->yaw, WOLD_PI / 2, 1e-6); /* it faces west */
+    assert_int_equal(sign->speed_kmh, 40);     /* 60% of 71 km/h */
+    assert_int_equal(count_of(s, WOLD_SIGN_BEND_LEFT, &sign), 1);
+    assert_near(sign->station, 660 + stop, 5);
+    assert_int_equal(count_of(s, WOLD_SIGN_LIMIT, &sign), 2);
+    assert_int_equal(sign->speed_kmh, 80);
+    site_close(*state, s);
+
+    s = site_open(*state,
+                  (road_recipe){flat_land, 1200, 4, .curvature = one_right_bend, .speed = 12});
+    assert_int_equal(count_of(s, WOLD_SIGN_BEND_RIGHT, &sign), 0);
+    site_close(*state, s);
+}
+
+static void structures_have_piers_lamps_and_a_warning(void **state)
+{
+    site *s = site_open(*state, mountain_road);
+    const wold_fixture *found = NULL;
+    assert_int_equal(count_of(s, WOLD_PIER, &found), 3);
+    assert_near(found->position[1], valley_and_hill(found->position[0], 0), 1e-6);
+    assert_near(found->position[1] + found->height, -1.8, 1e-6);
+    assert_int_equal(count_of(s, WOLD_TUNNEL_LAMP, &found), 5);
+    assert_between(found->position[1], 6.5, 7.5);
+    assert_int_equal(count_of(s, WOLD_SIGN_TUNNEL, &found), 2);
+    assert_int_equal(count_of(s, WOLD_GANTRY, &found), 0);
+    site_close(*state, s);
+}
+
+static double circle(double distance)
+{
+    (void)distance;
+    return 2 * WOLD_PI / 800;
+}
+
+static wold_structure half_causeway(double distance)
+{
+    return distance >= 400 ? WOLD_CAUSEWAY : WOLD_ON_GROUND;
+}
+
+static const road_recipe circuit = {flat_land, 800,           4, 3, 0, circle, half_causeway,
+                                    12,        .closed = true};
+
+static void a_circuit_has_a_gantry_and_a_causeway_can_be_seen_over(void **state)
+{
+    fixture *f = *state;
+    site *s = site_open(f, circuit);
+    const wold_fixture *found = NULL;
+    assert_int_equal(count_of(s, WOLD_GANTRY_LEG, &found), 2);
+    assert_between(fabs(found->position[2]), 4.6, 5.6);
+    wold_model *model = mesh_of(f, s, whole_mesh());
+    assert_near(first_hit_above(model, "paint", 0.2, 0, 0.1), 3, 0.04);
+    assert_between(first_hit_above(model, NULL, 0, 3.1, 0), 3 + 5.4, 3 + 7);
+    const double x = s->x[150] + 4.5 * s->heading_z[150], z = s->z[150] - 4.5 * s->heading_x[150];
+    const double edge = 3 + 4.5 * s->bank[150];
+    assert_near(first_hit_above(model, "concrete", x, 0, z), edge + 0.75, 0.1);
+    assert_true(isinf(first_hit_above(model, NULL, x, edge + 0.9, z)));
+    assert_near(ground_at(s, x, z, 1), 0, 0);
+    wold_model_destroy(model);
+    site_close(f, s);
+}
+
+/* Walks over every triangle in small steps, so that upright faces are seen too. */
+static void assert_clear_of_carriageway(const site *s, wold_part part)
+{
+    for (size_t n = 0; n < part.index_count * 7; n++) {
+        const uint32_t *corner = part.indices + n / 21 * 3;
+        const float *a = part.vertices[corner[n % 3]].position;
+        const float *b = part.vertices[corner[(n + 1) % 3]].position;
+        const double t = (double)(n / 3 % 7) / 7;
+        const double x = wold_lerp(a[0], b[0], t), z = wold_lerp(a[2], b[2], t);
+        for (size_t i = 0; i < s->line.count; i++) {
+            const double dx = x - s->x[i], dz = z - s->z[i];
+            if (fabs(dx * s->heading_x[i] + dz * s->heading_z[i]) > 0.6 * s->line.step)
+                continue;
+            const double across = dz * s->heading_x[i] - dx * s->heading_z[i];
+            const double up = wold_lerp(a[1], b[1], t) - s->y[i] + s->bank[i] * across;
+            if (fabs(across) < 3.5 && up > 0.3 && up < 4.5)
+                fail_msg("%s is %.2f m over the road at point %zu", part.material->name, up, i);
+        }
+    }
+}
+
+static void nothing_stands_in_the_carriageway(void **state)
+{
+    const road_recipe recipes[] = {alpine_pass, mountain_road, flyover, circuit};
+    for (size_t r = 0; r < WOLD_COUNT(recipes); r++) {
+        site *s = site_open(*state, recipes[r]);
+        wold_model *model = mesh_of(*state, s, whole_mesh());
+        assert_true(wold_model_part_count(model) >= 4);
+        for (size_t p = 0; p < wold_model_part_count(model); p++)
+            if (strcmp(wold_model_part(model, p).material->name, "road") != 0)
+                assert_clear_of_carriageway(s, wold_model_part(model, p));
+        wold_model_destroy(model);
+        site_close(*state, s);
+    }
+}
+
+/* The road's area from above; every one of its triangles must face up. */
+static double road_area(const wold_model *model)
+{
+    double total = 0;
+    for (size_t p = 0; p < wold_model_part_count(model); p++) {
+        const wold_part part = wold_model_part(model, p);
+        for (size_t i = 0; strcmp(part.material->name, "road") == 0 && i < part.index_count;
+             i += 3) {
+            const float *a = part.vertices[part.indices[i]].position;
+            const float *b = part.vertices[part.indices[i + 1]].position;
+            const float *c = part.vertices[part.indices[i + 2]].position;
+            const double area = ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2;
+            assert_true(area > 0);
+            total += area;
+        }
+    }
+    return total;
+}
+
+static void pieces_of_any_detail_make_one_road(void **state)
+{
+    fixture *f = *state;
+    site *s = site_open(f, flyover);
+    wold_model *whole = mesh_of(f, s, whole_mesh()), *pieces = NULL;
+    assert_ok(f, wold_model_create(f->ctx, &pieces, &f->err));
+    for (int n = 0; n < 8; n++) {
+        wold_road_mesh_desc desc = whole_mesh();
+        *(n & 1 ? &desc.area.min_x : &desc.area.max_x) = 101;
+        *(n & 2 ? &desc.area.min_z : &desc.area.max_z) = 33;
+        *(n & 4 ? &desc.from : &desc.to) = 51;
+        desc.omit_below = n % 3 * 4;
+        assert_ok(f, wold_roadworks_mesh(s->works, &desc, pieces, &f->err));
+    }
+    assert_near(road_area(whole), 480 * 8.6, 2);
+    assert_near(road_area(pieces), 480 * 8.6, 8);
+    assert_true(wold_model_part(pieces, 0).index_count <
+                wold_model_part(whole, 0).index_count * 0.8);
+    for (int n = 0; n < 3 * 470; n++) {
+        const size_t i = (size_t)n / 6;
+        const double across = (n % 3 - 1) * 3.3, along = n % 2 + 0.01;
+        const double x = s->x[i] + s->heading_x[i] * along - s->heading_z[i] * across;
+        const double z = s->z[i] + s->heading_z[i] * along + s->heading_x[i] * across;
+        assert_near(first_hit_above(pieces, "road", x, s->y[i] - 1, z),
+                    first_hit_above(whole, "road", x, s->y[i] - 1, z), 0.04);
+    }
+    wold_road_mesh_desc desc = whole_mesh();
+    desc.road = 1;
+    assert_refused(f, wold_roadworks_mesh(s->works, &desc, pieces, &f->err), WOLD_INVALID,
+                   "no road 1");
+    wold_model_destroy(pieces);
+    wold_model_destroy(whole);
+    site_close(f, s);
+}
+
+/* Fails the allocation that the countdown reaches, and counts the blocks that are held. */
+typedef struct stingy {
+    long countdown, held;
+} stingy;
+
+static void *allocate(void *user, void *block, size_t size)
+{
+    stingy *host = user;
+    if (!size) {
+        host->held -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    if (host->countdown-- == 0)
+        return NULL;
+    host->held += block == NULL;
+    return realloc(block, size);
+}
+
+static wold_status build_everything(wold_context *ctx, const site *s, wold_error *err)
+{
+    wold_roadworks *works;
+    wold_model *model = NULL;
+    wold_road_mesh_desc desc = whole_mesh();
+    desc.from = 200;
+    desc.to = 400;
+    void *png = NULL;
+    size_t size;
+    wold_status status = build_works(ctx, s, &works, err);
+    if (status == WOLD_OK)
+        status = wold_model_create(ctx, &model, err);
+    if (status == WOLD_OK)
+        status = wold_roadworks_mesh(works, &desc, model, err);
+    if (status == WOLD_OK)
+        status = wold_roadworks_texture(works, 4, &png, &size, err);
+    wold_free(ctx, png);
+    wold_model_destroy(model);
+    wold_roadworks_destroy(works);
+    return status;
+}
+
+static void every_failed_allocation_is_a_clean_error(void **state)
+{
+    fixture *f = *state;
+    site *s = site_open(f, mountain_road);
+    stingy host = {-1};
+    wold_context_desc desc;
+    wold_context_desc_init(&desc, sizeof desc);
+    desc.threads = 1;
+    desc.user = &host;
+    desc.reallocate = allocate;
+    wold_context *ctx;
+    assert_ok(f, wold_context_create(&desc, &ctx, &f->err));
+    const long held = host.held;
+    long failures = 0;
+    for (wold_status status = WOLD_NO_MEMORY; status != WOLD_OK; failures++) {
+        host.countdown = failures;
+        status = build_everything(ctx, s, &f->err);
+        assert_int_equal(status, host.countdown < 0 ? WOLD_NO_MEMORY : WOLD_OK);
+        assert_int_equal(host.held, held);
+    }
+    assert_true(failures > 20);
+    wold_context_destroy(ctx);
+    site_close(f, s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_bend_is_signed_a_stopping_distance_ahead_in_both_directions),
+        TEST(structures_have_piers_lamps_and_a_warning),
+        TEST(a_circuit_has_a_gantry_and_a_causeway_can_be_seen_over),
+        TEST(nothing_stands_in_the_carriageway),
+        TEST(pieces_of_any_detail_make_one_road),
+        TEST(every_failed_allocation_is_a_clean_error)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
