@@ -46,7 +46,7 @@ typedef enum wold_mouth {
 typedef struct wold_river {
     size_t count;            /* 2 or more */
     const double *x, *y, *z; /* the middle of the surface; y never rises */
-    const double *width;     /* of the surface, in metres */
+    const double *width;     /* of the surface, in metres; pools are up to 8 m wider */
     const double *depth;     /* of the bed below it, at least */
     const double *discharge; /* m3/s */
     wold_mouth mouth;

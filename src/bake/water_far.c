@@ -28,7 +28,7 @@ void wold_level_far_water(const wold_water *water, wold_sheet *sheet)
 typedef struct ribbon {
     const wold_river *river;
     size_t stride; /* of the river's points */
-    double least_half_width;
+    double least_half_width, lift;
     const wold_patch *ground;
     wold_water_mesh *mesh;
     double error;
@@ -46,7 +46,7 @@ static uint32_t add_section(ribbon *r, size_t i, double along)
     uint32_t vertex = 0;
     for (int side = -1; side <= 1; side += 2) {
         const double x = river->x[i] - side * out * dz, z = river->z[i] + side * out * dx;
-        double y = river->y[i];
+        double y = river->y[i] + r->lift;
         if (r->ground)
             y = wold_max(y, wold_patch_at(r->ground, x, z) + 0.015 * r->ground->grid.spacing);
         r->error = wold_max(r->error, y - river->y[i]);
@@ -98,8 +98,10 @@ static void add_ribbon(ribbon *r, wold_rect area, double sea)
 double wold_mesh_far_rivers(const wold_water *water, const wold_rect_index *rivers, wold_rect area,
                             double step, const wold_patch *ground, wold_water_mesh *mesh)
 {
-    ribbon r = {.least_half_width = wold_min(0.3 * step, 6), .ground = ground, .mesh = mesh};
-    r.stride = (size_t)wold_max(step / wold_river_step(water), 1);
+    ribbon r = {.least_half_width = wold_min(0.6 * step, 6), .ground = ground, .mesh = mesh};
+    /* Viewers thin out a distant field, which fills in the beds. */
+    r.lift = ground ? 0 : wold_min(0.2 * step, 1.5);
+    r.stride = (size_t)wold_max(wold_max(step, 10) / wold_river_step(water), 1);
     size_t cursor = 0, found;
     while (wold_rect_index_next(rivers, area, &cursor, &found)) {
         r.river = water->info.rivers[found];

@@ -91,7 +91,7 @@ static void add_water(const water_layer *layer, wold_tile *tile, wold_water_mesh
     if (mesh->indices.count > 0)
         wold_tile_add_error(tile, (sheet.stride - 1) * spacing);
     if (!near) {
-        const double step = wold_max(10, sheet.stride * spacing / 4);
+        const double step = sheet.stride * spacing / 4;
         const double error = wold_mesh_far_rivers(water, &layer->rivers, place->rect, step,
                                                   sheet.stride == 1 ? ground : NULL, mesh);
         wold_tile_add_error(tile, leaf ? 0 : error);

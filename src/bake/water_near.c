@@ -54,14 +54,18 @@ static float mesh_cell(mesher *m, uint32_t i, uint32_t j)
     const corner *north = &m->corners[j % 2][i], *south = &m->corners[(j + 1) % 2][i];
     const corner *c[4] = {north, north + 1, south, south + 1};
     const corner *wet = NULL;
+    for (int k = 0; k < 4; k++)
+        wet = c[k]->wet ? c[k] : wet;
+    if (!wet)
+        return NAN;
     bool level = true, flowing = true;
     for (int k = 0; k < 4; k++) {
-        level &= !c[k]->flowing && !(wet && c[k]->wet && c[k]->surface != wet->surface);
+        const float above = c[k]->surface - wet->surface;
+        level &= !c[k]->flowing && (c[k]->wet ? above == 0 : above > -WOLD_SHALLOWEST);
         flowing &= !c[k]->wet || c[k]->flowing;
-        wet = c[k]->wet ? c[k] : wet;
     }
-    if (!wet || level)
-        return wet ? wet->surface : NAN;
+    if (level)
+        return wet->surface;
     static const int halves[2][3] = {{0, 2, 1}, {1, 2, 3}};
     for (int half = 0; half < 2; half++) {
         const int *k = halves[half];

@@ -13,7 +13,7 @@ void wold_mesh_near_water(const wold_water *water, wold_sheet *sheet, wold_water
 /* Far: sets the levels of the sheet's blocks for the sea, and for lakes. */
 void wold_level_far_water(const wold_water *water, wold_sheet *sheet);
 
-/* Far: the rivers of an area, as ribbons with a point every `step` metres or so, kept above the
+/* Far: the rivers of an area, as ribbons good for detail of `step` metres, kept above the
  * ground if that is given. `rivers` indexes their bounds. Returns how far the ribbons stray. */
 double wold_mesh_far_rivers(const wold_water *water, const wold_rect_index *rivers, wold_rect area,
                             double step, const wold_patch *ground, wold_water_mesh *mesh);

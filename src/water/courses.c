@@ -99,7 +99,7 @@ static uint32_t follow_grid(tracer *t, uint32_t cell, bool *from_spring)
     }
 }
 
-static double distance_to(const wold_node *node, double x, double z)
+static double distance_to(const wold_river_node *node, double x, double z)
 {
     return wold_hypot(node->x - x, node->z - z);
 }
@@ -114,7 +114,7 @@ static uint32_t join_early(tracer *t, uint32_t last_node)
         uint32_t near = t->near_node[wold_cell_at(&s->grid, from.x, from.z)];
         if (near == WOLD_NO_NODE)
             continue;
-        const wold_node *node = &s->nodes.items[near];
+        const wold_river_node *node = &s->nodes.items[near];
         const double own_half = wold_river_width(s->discharge[from.cell]) / 2;
         const double gap = distance_to(node, from.x, from.z);
         if (gap > node->half_width + own_half + JOINING_GAP)
@@ -138,7 +138,7 @@ static uint32_t join_early(tracer *t, uint32_t last_node)
 static void mark_surroundings(tracer *t, uint32_t index)
 {
     const wold_grid *grid = &t->s->grid;
-    const wold_node *nodes = t->s->nodes.items, *node = &nodes[index];
+    const wold_river_node *nodes = t->s->nodes.items, *node = &nodes[index];
     const double reach = wold_min(2 * node->half_width, node->half_width + 20) + JOINING_GAP;
     const uint32_t first = wold_cell_at(grid, node->x - reach, node->z - reach);
     const uint32_t last = wold_cell_at(grid, node->x + reach, node->z + reach);
@@ -164,11 +164,11 @@ static void add_nodes(tracer *t, uint32_t next)
         const wold_course_point *p = &t->even.items[i];
         const uint32_t index = (uint32_t)s->nodes.count++;
         s->nodes.items[index] =
-            (wold_node){.x = p->x,
-                        .z = p->z,
-                        .half_width = wold_river_width(s->discharge[p->cell]) / 2,
-                        .next = next,
-                        .cell = p->cell};
+            (wold_river_node){.x = p->x,
+                              .z = p->z,
+                              .half_width = wold_river_width(s->discharge[p->cell]) / 2,
+                              .next = next,
+                              .cell = p->cell};
         if (next != WOLD_NO_NODE)
             s->nodes.items[next].donors++;
         mark_surroundings(t, index);

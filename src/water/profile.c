@@ -7,7 +7,7 @@
 #define FREEBOARD 1.0 /* metres from the lower bank down to the water */
 #define PROBES 3      /* across a river: its middle, and each bank */
 
-static double step_length(const wold_node *nodes, const wold_node *node)
+static double step_length(const wold_river_node *nodes, const wold_river_node *node)
 {
     return wold_hypot(nodes[node->next].x - node->x, nodes[node->next].z - node->z);
 }
@@ -15,7 +15,7 @@ static double step_length(const wold_node *nodes, const wold_node *node)
 /* Water runs over the grid until it meets a course, and then follows the nodes. */
 static void gather_discharge(wold_solver *s)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     wold_add_sources(s, s->discharge);
     for (uint32_t i = 0; i < s->cells; i++) {
         const uint32_t cell = s->flow->order[i], next = s->flow->receiver[cell];
@@ -25,7 +25,7 @@ static void gather_discharge(wold_solver *s)
             s->discharge[next] += s->discharge[cell];
     }
     for (size_t i = s->nodes.count; i-- > 0;) {
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         if (node->donors == 0) {
             node->discharge = node->inflow;
             node->inflow = 0;
@@ -37,12 +37,12 @@ static void gather_discharge(wold_solver *s)
 
 static void set_widths(wold_solver *s)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     for (size_t i = 0; i < s->nodes.count; i++)
         nodes[i].half_width = 0;
     for (size_t i = s->nodes.count; i-- > 0;) {
         /* So far it holds the widest donor's: below a junction, a river widens gradually. */
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         const double wanted = wold_river_width(node->discharge) / 2;
         node->half_width = node->donors ? wold_min(wanted, node->half_width) : wanted;
         if (node->next != WOLD_NO_NODE)
@@ -60,8 +60,8 @@ static const double *probe_ground(wold_solver *s)
         return NULL;
     double *z = x + count, *y = z + count;
     for (size_t i = 0; i < s->nodes.count; i++) {
-        const wold_node *node = &s->nodes.items[i];
-        const wold_node *to = node->next == WOLD_NO_NODE ? node : &s->nodes.items[node->next];
+        const wold_river_node *node = &s->nodes.items[i];
+        const wold_river_node *to = node->next == WOLD_NO_NODE ? node : &s->nodes.items[node->next];
         const double out =
             (node->half_width + 3) / wold_max(wold_hypot(to->x - node->x, to->z - node->z), 1e-6);
         for (int k = 0; k < PROBES; k++) {
@@ -91,7 +91,7 @@ static double highest(const double *probes)
 
 /* A river is at a lake's level from the moment that it nears the lake it is bound for, until it is
  * clear of the shore again. One that only passes by, lower down, keeps its own level. */
-static void enter_lake(const wold_solver *s, wold_node *node)
+static void enter_lake(const wold_solver *s, wold_river_node *node)
 {
     const uint32_t cell = wold_cell_at(&s->grid, node->x, node->z), from_lake = node->lake;
     wold_water_point lake;
@@ -110,12 +110,12 @@ static void enter_lake(const wold_solver *s, wold_node *node)
 /* Each surface is as high as its banks allow, and no higher than any water upstream. */
 static void fall_downstream(wold_solver *s, const double *ground)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     for (size_t i = 0; i < s->nodes.count; i++)
         nodes[i].y = wold_max(lowest(&ground[i * PROBES]) - FREEBOARD,
                               wold_max(s->backwater[nodes[i].cell], s->water->level));
     for (size_t i = s->nodes.count; i-- > 0;) {
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         enter_lake(s, node);
         if (node->next == WOLD_NO_NODE)
             continue;
@@ -128,10 +128,10 @@ static void fall_downstream(wold_solver *s, const double *ground)
 /* A river is level with the water that it joins by the time their edges meet. */
 static void level_mouths(wold_solver *s)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     double level_for = 0; /* metres more, up this course */
     for (size_t i = 0; i < s->nodes.count; i++) {
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         if (node->next == WOLD_NO_NODE) {
             const bool in_sea = s->heights[node->cell] <= (float)s->water->level;
             level_for = in_sea ? s->grid.spacing + wold_bank_width(0) : 0;
@@ -145,7 +145,7 @@ static void level_mouths(wold_solver *s)
     }
 }
 
-static double valley_for(const wold_node *node, const double *probes)
+static double valley_for(const wold_river_node *node, const double *probes)
 {
     return wold_clamp(10 + 3 * (highest(probes) - node->y), 14, 90);
 }
@@ -154,15 +154,15 @@ static double valley_for(const wold_node *node, const double *probes)
  * a step. Still water raises whatever would arrive below it. */
 static void grade_upstream(wold_solver *s, const double *ground)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     double in_valley = 0; /* metres more, up this course */
     for (size_t i = 0; i < s->nodes.count; i++) {
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         if (node->next == WOLD_NO_NODE) {
             in_valley = 0;
             continue;
         }
-        const wold_node *below = &nodes[node->next];
+        const wold_river_node *below = &nodes[node->next];
         const double fall = ground[i * PROBES + 1] - ground[node->next * PROBES + 1];
         const double step = step_length(nodes, node);
         double steepest = wold_max(fall, 0) * 1.2 + 0.08 * step;
@@ -185,10 +185,10 @@ static void grade_upstream(wold_solver *s, const double *ground)
 /* Rounds off the brinks, only ever lowering a node, and never below the next. */
 static void round_brinks(wold_solver *s)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     for (int pass = 0; pass < 3; pass++) {
         for (size_t i = 1; i + 1 < s->nodes.count; i++) {
-            wold_node *node = &nodes[i];
+            wold_river_node *node = &nodes[i];
             if (!node->lake && node->donors == 1 && node->next != WOLD_NO_NODE)
                 node->y = wold_min(node->y, (nodes[node->next].y + nodes[i + 1].y) / 2);
         }
@@ -197,10 +197,10 @@ static void round_brinks(wold_solver *s)
 
 static void set_valleys(wold_solver *s, const double *ground)
 {
-    wold_node *nodes = s->nodes.items;
+    wold_river_node *nodes = s->nodes.items;
     double longest = 0;
     for (size_t i = 0; i < s->nodes.count; i++) {
-        wold_node *node = &nodes[i];
+        wold_river_node *node = &nodes[i];
         const double *probes = &ground[i * PROBES];
         node->valley = valley_for(node, probes);
         node->needs_bed = !node->drowned || probes[1] > node->y;

@@ -9,7 +9,7 @@
 #define WOLD_NO_NODE UINT32_MAX
 
 /* A point of the river network. */
-typedef struct wold_node {
+typedef struct wold_river_node {
     double x, y, z;
     double discharge; /* that arrives here */
     double inflow;    /* that joins it on the way to the next */
@@ -20,7 +20,7 @@ typedef struct wold_node {
     uint32_t lake; /* that holds the river at its level here, from 1; or 0 */
     bool drowned;  /* within that lake's shore */
     bool needs_bed;
-} wold_node;
+} wold_river_node;
 
 typedef struct wold_solver {
     wold_water *water;
@@ -40,7 +40,7 @@ typedef struct wold_solver {
     uint32_t *node_of; /* where a course was traced through the cell, or WOLD_NO_NODE */
     bool *has_spring;
 
-    WOLD_VEC(wold_node) nodes;
+    WOLD_VEC(wold_river_node) nodes;
 } wold_solver;
 
 /* sea.c. Where elevation data has a sea that is level with the water, gives it a bed. Sets

@@ -3,11 +3,19 @@
 #define WOLD_TESTS_WATER_LANDSCAPES_H
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <wold/water.h>
 
 #include "core/maths.h"
 #include "support/support.h"
+
+/* WOLD_SEEDS asks for a longer run. */
+static inline int seed_count(int usual)
+{
+    const char *given = getenv("WOLD_SEEDS");
+    return given ? (int)strtol(given, NULL, 10) : usual;
+}
 
 typedef struct landscape {
     wold_height *source;

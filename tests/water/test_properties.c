@@ -5,13 +5,6 @@
 #include "core/blocks.h"
 #include "water/landscapes.h"
 
-/* WOLD_SEEDS asks for a longer run. */
-static int seed_count(void)
-{
-    const char *given = getenv("WOLD_SEEDS");
-    return given ? (int)strtol(given, NULL, 10) : 15;
-}
-
 static bool encloses(const wold_lake *lake, double x, double z)
 {
     bool inside = false;
@@ -67,7 +60,7 @@ static void rivers_fall_in_their_beds_to_a_mouth(void **state)
 {
     fixture *f = *state;
     int mouths[4] = {0};
-    for (int seed = 0; seed < seed_count(); seed++) {
+    for (int seed = 0; seed < seed_count(15); seed++) {
         landscape l = seeded(f, f->ctx, seed);
         for (size_t r = 0; r < l.info->river_count; r++) {
             check_course(&l, l.info->rivers[r]);
@@ -84,7 +77,7 @@ static void discharge_adds_up_at_junctions(void **state)
 {
     fixture *f = *state;
     int junctions = 0;
-    for (int seed = 0; seed < seed_count(); seed++) {
+    for (int seed = 0; seed < seed_count(15); seed++) {
         landscape l = seeded(f, f->ctx, seed);
         double leaving = 0;
         for (size_t r = 0; r < l.info->river_count; r++) {
@@ -160,7 +153,7 @@ static void lakes_are_level_to_their_shores(void **state)
 {
     fixture *f = *state;
     size_t lakes = 0;
-    for (int seed = 0; seed < seed_count(); seed++) {
+    for (int seed = 0; seed < seed_count(15); seed++) {
         landscape l = seeded(f, f->ctx, seed);
         for (size_t i = 0; i < l.info->lake_count; i++)
             check_lake(&l, l.info->lakes[i]);
