@@ -30,6 +30,7 @@ typedef struct argument {
 /* One run of a command. Every command also takes --help, --json and --threads. */
 typedef struct invocation {
     wold_context *ctx;   /* prints warnings and progress, and cancels on Ctrl-C */
+    const char *program; /* as it was typed */
     const char *operand; /* or NULL */
     const argument *arguments;
     size_t argument_count;

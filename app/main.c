@@ -149,10 +149,10 @@ static wold_status run(const command *c, char **words, argument *arguments, invo
     return WOLD_OK;
 }
 
-static int run_command(const command *c, char **words, size_t word_count)
+static int run_command(const command *c, const char *program, char **words, size_t word_count)
 {
     argument *arguments = calloc(word_count + 1, sizeof *arguments);
-    invocation call = {.arguments = arguments, .warnings = json_array()};
+    invocation call = {.program = program, .arguments = arguments, .warnings = json_array()};
     for (char **word = words; *word; word++)
         call.json |= strcmp(*word, "--json") == 0;
     wold_error err = {0};
@@ -189,7 +189,7 @@ int main(int argc, char **argv)
         if (strcmp((*c)->name, name) != 0)
             continue;
         if (!help)
-            return run_command(*c, argv + 2, (size_t)argc - 2);
+            return run_command(*c, argv[0], argv + 2, (size_t)argc - 2);
         print_help(*c);
         return 0;
     }

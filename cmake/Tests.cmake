@@ -1,4 +1,4 @@
-# One program for each tests/AREA/test_NAME.c, examples/NAME.c and bench/NAME.c.
+# One program for each tests/AREA/test_NAME.c.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS tests/support/*.c)
@@ -15,16 +15,4 @@ foreach(source ${tests})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
-endforeach()
-
-# These see the public headers alone.
-foreach(folder examples bench)
-  file(GLOB programs CONFIGURE_DEPENDS ${folder}/*.c)
-  foreach(source ${programs})
-    get_filename_component(name ${source} NAME_WE)
-    add_executable(${folder}_${name} ${source})
-    target_link_libraries(${folder}_${name} PRIVATE wold_shared m)
-    set_target_properties(${folder}_${name} PROPERTIES
-      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
-  endforeach()
 endforeach()

@@ -136,7 +136,9 @@ static void print_summary(const invocation *call, const wold_world_info *world,
              "tiles.");
     if (option_given(call, "view"))
         return;
-    fputs("To see it: wold view ", stdout);
+    fputs("To see it: ", stdout);
+    print_shell_word(call->program);
+    fputs(" view ", stdout);
     print_shell_word(desc->output);
     putchar('\n');
 }
