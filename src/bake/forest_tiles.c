@@ -8,7 +8,8 @@
 enum {
     MAX_MODELS = 8192, /* in one tile */
     BATCH = 512,
-    MODELS = -1 /* in place of a size of card */
+    HEIGHT_CLASSES = 208, /* enough for any 16-bit height */
+    MODELS = -1           /* in place of a size of card */
 };
 
 #define MODELS_WITHIN 256.0  /* metres: tiles this narrow hold models at any depth */
@@ -66,15 +67,13 @@ static int choose_detail(const wold_forest *forest, const wold_tile *tile)
     return size;
 }
 
-typedef WOLD_VEC(wold_instance) instance_list;
-
 typedef struct gathering {
     const wold_forest *forest;
     const wold_patch *ground; /* the tile's own, or NULL where the field is drawn */
     bool leaf;
     wold_tree *batch[BATCH];
     size_t count;
-    instance_list instances[WOLD_MAX_SPECIES];
+    WOLD_VEC(wold_tree) seated;
 } gathering;
 
 /* Stands the batch on the tile's ground. Only a tree's one leaf reads or writes its y. */
@@ -100,14 +99,13 @@ static void flush(gathering *g)
     float y[BATCH];
     if (g->ground && g->count)
         seat_batch(g, y);
-    for (size_t i = 0; scene->forest_in_tiles && i < g->count; i++) {
+    const bool wanted = scene->forest_in_tiles && WOLD_RESERVE(scene->ctx, &g->seated, g->count);
+    for (size_t i = 0; wanted && i < g->count; i++) {
         const wold_tree *tree = g->batch[i];
         const float base = g->ground ? y[i] : tree->y;
         if (!isnan(base))
-            WOLD_PUSH(scene->ctx, &g->instances[tree->species],
-                      (wold_instance){{tree->x, base, tree->z},
-                                      (float)tree->yaw * WOLD_TREE_YAW_STEP,
-                                      (float)tree->height * WOLD_TREE_HEIGHT_STEP});
+            g->seated.items[g->seated.count++] =
+                (wold_tree){tree->x, base, tree->z, tree->height, 0, tree->species};
     }
     g->count = 0;
 }
@@ -145,23 +143,59 @@ static double card_error(const wold_forest *forest, int size, double width)
     return wold_min(wold_max(CARD_ERROR * tallest, apart), wold_max(38, width / 16));
 }
 
-static wold_status add_nodes(const gathering *g, wold_tile *tile, int detail, wold_error *err)
+/* A tile rounds heights down to one of 16 classes in each doubling, turns all the trees of a class
+ * the same way, and lists them by class. Scales and turns then compress to almost nothing. */
+static inline int height_class(const wold_tree *tree)
 {
-    for (size_t i = 0; i < g->forest->species_count; i++) {
+    const int dropped = tree->height < 32 ? 0 : 27 - __builtin_clz(tree->height);
+    return 16 * dropped + (tree->height >> dropped);
+}
+
+static inline wold_instance instance_of(const wold_tree *tree, int grade)
+{
+    const int height = grade < 32 ? grade : (16 + grade % 16) << (grade / 16 - 1);
+    return (wold_instance){{tree->x, tree->y, tree->z},
+                           (float)(grade * 21 % 55) * (float)(2 * WOLD_PI / 55),
+                           (float)height * WOLD_TREE_HEIGHT_STEP};
+}
+
+/* Fills instances by species and class, and sets where each species ends. */
+static void sort_instances(const gathering *g, wold_instance *instances, size_t *ends)
+{
+    uint32_t places[WOLD_MAX_SPECIES][HEIGHT_CLASSES] = {{0}}, total = 0;
+    for (size_t i = 0; i < g->seated.count; i++)
+        places[g->seated.items[i].species][height_class(&g->seated.items[i])]++;
+    for (size_t species = 0; species < g->forest->species_count; species++) {
+        for (int grade = 0; grade < HEIGHT_CLASSES; grade++) {
+            total += places[species][grade];
+            places[species][grade] = total - places[species][grade];
+        }
+        ends[species] = total;
+    }
+    for (size_t i = 0; i < g->seated.count; i++) {
+        const wold_tree *tree = &g->seated.items[i];
+        const int grade = height_class(tree);
+        instances[places[tree->species][grade]++] = instance_of(tree, grade);
+    }
+}
+
+static wold_status add_nodes(const gathering *g, wold_tile *tile, int detail,
+                             wold_instance *instances, wold_error *err)
+{
+    size_t ends[WOLD_MAX_SPECIES];
+    sort_instances(g, instances, ends);
+    for (size_t i = 0, first = 0; i < g->forest->species_count; first = ends[i++]) {
         const wold_baked_species *species = &g->forest->species[i];
-        const instance_list *list = &g->instances[i];
-        if (list->failed)
-            return wold_no_memory(err);
         /* A viewer may batch nodes by name, so each model has its own. */
         char name[80];
         if (detail == MODELS)
             snprintf(name, sizeof name, "tree-%s", species->plan->name);
         else
             snprintf(name, sizeof name, "tree-%s.cards%d", species->plan->name, detail);
-        if (list->count)
+        if (ends[i] > first)
             WOLD_TRY(wold_tile_add_instances(
-                tile, name, detail == MODELS ? species->model : species->cards[detail], list->items,
-                list->count, err));
+                tile, name, detail == MODELS ? species->model : species->cards[detail],
+                instances + first, ends[i] - first, err));
     }
     if (detail != MODELS)
         wold_tile_add_error(tile, card_error(g->forest, detail, wold_tile_place(tile)->width));
@@ -177,8 +211,12 @@ wold_status wold_forest_build(void *state, wold_tile *tile, wold_error *err)
         return WOLD_OK;
     const int detail = choose_detail(forest, tile);
     gather(&g, owned_area(wold_tile_place(tile)), detail);
-    const wold_status status = add_nodes(&g, tile, detail, err);
-    for (size_t i = 0; i < forest->species_count; i++)
-        WOLD_VEC_FREE(forest->scene->ctx, &g.instances[i]);
+    wold_context *ctx = forest->scene->ctx;
+    wold_instance *instances =
+        g.seated.failed ? NULL : wold_alloc(ctx, g.seated.count, sizeof *instances);
+    const wold_status status =
+        instances ? add_nodes(&g, tile, detail, instances, err) : wold_no_memory(err);
+    wold_free(ctx, instances);
+    WOLD_VEC_FREE(ctx, &g.seated);
     return status;
 }
