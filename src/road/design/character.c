@@ -87,9 +87,12 @@ static size_t find_climbs(wold_draft *d)
     wold_series_mean(d->series, d->land, CLIMB_TAPER / 2, land);
     size_t count = 0;
     for (int way = 1; way >= (d->series.closed ? 1 : -1); way -= 2) {
-        for (int64_t i = 0; i < d->series.count; i++)
-            d->marks[i] = way * grade_over(d, land, i, d->series.step) >= CLIMB_GRADE &&
+        for (int64_t i = 0; i < d->series.count; i++) {
+            /* Land far steeper than the road is bored or spanned, not climbed. */
+            const double grade = way * grade_over(d, land, i, d->series.step);
+            d->marks[i] = grade >= CLIMB_GRADE && grade < 1.5 * d->open.grade_limit[i] &&
                           !d->in_meeting[i] && d->wetness[i] == WOLD_DRY;
+        }
         for (wold_run run = {0}; wold_series_next_run(d->series, d->marks, true, &run);)
             if (wold_run_length(d->series, run) >= WOLD_SHORTEST_CLIMB)
                 d->climbs[count++] = (wold_climb){

@@ -1,6 +1,6 @@
 /* Inventing a circuit. Its corners stand in order of bearing about a hub, so it cannot cross
- * itself. They are moved one at a time, by threshold accepting (Dueck and Scheuer, 1990), to lower
- * a rough estimate of what the lap would cost to build. */
+ * itself. They are moved a few at a time, by threshold accepting (Dueck and Scheuer, 1990), to
+ * lower a rough estimate of what the lap would cost to build. */
 #include "core/error.h"
 #include "core/random.h"
 #include "road/design/plan.h"
@@ -8,10 +8,11 @@
 
 enum {
     MAP_SIDE = 97,
-    MAX_CORNERS = 14,
+    MAX_CORNERS = 20,
     PROBES = 160, /* round a lap */
-    FIRST_TRIES = 60,
-    MOVES = 900
+    RUN_UP = 32,
+    FIRST_TRIES = 250,
+    MOVES = 1500
 };
 #define SMALLEST_EXTENT 128.0
 #define LARGEST_EXTENT 2e5 /* a larger world gets a circuit in its middle */
@@ -19,14 +20,18 @@ enum {
 #define EDGE_MARGIN 0.06
 #define SHORTEST_LAP 1.62
 #define LONGEST_LAP 2.05
-#define SHORTEST_LEG 0.06
+#define SHORTEST_LEG 0.7 /* over the number of corners */
 #define LEAST_HUB_DISTANCE 0.07
-#define SHARPEST_TURN (140 * WOLD_DEGREE)
-#define LEAST_BEARING_STEP (9 * WOLD_DEGREE)
+#define SHARPEST_TURN (-0.77) /* a cosine: 140 degrees */
+#define LEAST_BEARING_STEP (5 * WOLD_DEGREE)
+#define ROUGH_SLOPE 0.3
 /* In the units of wold_road_cost, for each metre of the lap. */
-#define FEATURE_WORTH 45.0
+#define FEATURE_WORTH 120.0
 #define WINDING_WORTH 45.0
-#define WATER_COST 250.0
+#define OFF_GROUND_COST 800.0 /* beyond a share: a lap should be mostly on the ground */
+#define OFF_GROUND_SHARE 0.2
+#define SURE 1.9 /* times the height at which a structure takes over, since the estimate is rough  \
+                  */
 #define REJECTED 1e9
 
 typedef struct layout {
@@ -45,7 +50,8 @@ typedef struct search {
 
 /* A corner as a plain arc. */
 typedef struct bend {
-    double turn, tangent, arc;
+    double cosine, half_cosine; /* of the turn, and of half of it */
+    double tangent, arc;
     double leg; /* that follows it */
 } bend;
 
@@ -73,6 +79,16 @@ static void map_the_land(search *s, const wold_height *land)
     }
 }
 
+static double mean_slope(const search *s)
+{
+    double total = 0;
+    for (int j = 0; j < MAP_SIDE; j++)
+        for (int i = j * MAP_SIDE + 1; i < (j + 1) * MAP_SIDE; i++)
+            total +=
+                fabs(wold_max(s->land[i], s->water[i]) - wold_max(s->land[i - 1], s->water[i - 1]));
+    return total / (MAP_SIDE * (MAP_SIDE - 1) * s->grid.spacing);
+}
+
 static void look_up(const search *s, wold_plan_point at, double *land, double *water)
 {
     const double per_cell = 1 / s->grid.spacing;
@@ -93,7 +109,7 @@ static bool corner_is_sound(const search *s, const layout *l, int i)
         (at.x - l->hub.x) * (next.z - l->hub.z) - (at.z - l->hub.z) * (next.x - l->hub.x);
     return wold_max(fabs(at.x), fabs(at.z)) < -s->grid.origin_x &&
            from_hub > LEAST_HUB_DISTANCE * s->desc.extent &&
-           wold_point_distance(at, next) > SHORTEST_LEG * s->desc.extent &&
+           wold_point_distance(at, next) > SHORTEST_LEG * s->desc.extent / s->count &&
            sweep > LEAST_BEARING_STEP * from_hub * wold_point_distance(l->hub, next);
 }
 
@@ -109,14 +125,18 @@ static double measure_bends(const search *s, const layout *l, bend *bends)
     for (int i = 0; i < s->count; i++) {
         const int before = (i + s->count - 1) % s->count;
         bend *b = &bends[i];
-        b->turn = fabs(
-            wold_point_turn(l->corners[before], l->corners[i], l->corners[(i + 1) % s->count]));
-        if (b->turn > SHARPEST_TURN)
+        const wold_plan_point from = l->corners[before], at = l->corners[i],
+                              to = l->corners[(i + 1) % s->count];
+        b->cosine = ((at.x - from.x) * (to.x - at.x) + (at.z - from.z) * (to.z - at.z)) /
+                    (bends[before].leg * b->leg);
+        if (b->cosine < SHARPEST_TURN)
             return 0;
-        const double slope = wold_tan(b->turn / 2) + 1e-9;
+        b->half_cosine = sqrt((1 + b->cosine) / 2);
+        const double slope = sqrt(fabs(1 - b->cosine) / 2) / b->half_cosine + 1e-9;
         const double room = WOLD_CORNER_SHARE * wold_min(b->leg, bends[before].leg);
         b->tangent = wold_min(s->radii[i] * slope, 0.85 * room); /* the spirals take the rest */
-        b->arc = b->turn * b->tangent / slope;
+        /* Snell's estimate of an arc, which needs no trigonometry. */
+        b->arc = 6 * b->tangent * b->half_cosine / (2 + b->half_cosine);
         length += b->leg - 2 * b->tangent + b->arc;
     }
     return length;
@@ -144,13 +164,15 @@ static void probe_lap(const search *s, const layout *l, const bend *bends, doubl
         const wold_plan_point entry =
             wold_point_between(at, l->corners[before], b->tangent / bends[before].leg);
         const wold_plan_point leave = wold_point_between(at, next, b->tangent / b->leg);
-        const double weight = wold_cos(b->turn / 2);
+
         const double span = b->arc + b->leg - b->tangent - bends[after].tangent;
         for (; probe < PROBES && (along < span || !after); probe++, along += step) {
             const double t = (along - b->arc + b->tangent) / b->leg;
             const wold_plan_point straight = {wold_lerp(at.x, next.x, t),
                                               wold_lerp(at.z, next.z, t)};
-            look_up(s, along < b->arc ? on_arc(entry, at, leave, weight, along / b->arc) : straight,
+            look_up(s,
+                    along < b->arc ? on_arc(entry, at, leave, b->half_cosine, along / b->arc)
+                                   : straight,
                     &land[probe], &water[probe]);
         }
         along -= span;
@@ -160,6 +182,7 @@ static void probe_lap(const search *s, const layout *l, const bend *bends, doubl
 /* The longest stretches, in probes, that are sure to need each structure. */
 typedef struct features {
     int bridge, tunnel, causeway;
+    double depth; /* of the deepest bore */
 } features;
 
 static void extend(int *current, int *longest, bool holds)
@@ -168,30 +191,45 @@ static void extend(int *current, int *longest, bool holds)
     *longest = *current > *longest ? *current : *longest;
 }
 
-/* For a road halfway between the lowest that needs no cutting and the highest that needs no fill.
- */
+/* A rough profile: the mean of two drivers who go round in opposite ways, each heading for the
+ * ground as steeply as the grade allows. */
+static void follow_ground(const double *ground, double climb, double *y)
+{
+    double forward = ground[PROBES - RUN_UP], backward = ground[RUN_UP - 1];
+    for (int i = 0; i < PROBES; i++)
+        y[i] = 0;
+    for (int k = -RUN_UP; k < PROBES; k++) {
+        const int i = k < 0 ? k + PROBES : k, j = PROBES - 1 - i;
+        forward = wold_clamp(ground[i], forward - climb, forward + climb);
+        backward = wold_clamp(ground[j], backward - climb, backward + climb);
+        y[i] += k < 0 ? 0 : forward / 2;
+        y[j] += k < 0 ? 0 : backward / 2;
+    }
+}
+
 static double building_cost(const search *s, const double *land, const double *water, double step)
 {
-    const wold_series series = {PROBES, true, step};
-    double over[PROBES], under[PROBES];
+    double ground[PROBES], y[PROBES], cost = 0, off_ground = 0;
     for (int i = 0; i < PROBES; i++)
-        over[i] = under[i] = wold_max(land[i], water[i] + 2.5);
-    /* Vertical curves keep a road from using its whole grade. */
-    wold_series_raise_to_rate(series, over, 0.8 * s->desc.max_grade);
-    wold_series_lower_to_rate(series, under, 0.8 * s->desc.max_grade);
-    double cost = 0;
+        ground[i] = wold_max(land[i], water[i] + 2.5);
+    follow_ground(ground, s->desc.max_grade * step, y);
     features current = {0}, longest = {0};
     for (int i = 0; i < PROBES; i++) {
-        const double height = (over[i] + under[i]) / 2 - land[i], depth = water[i] - land[i];
-        cost += wold_road_cost(height) + (depth > 0 ? WATER_COST : 0);
-        extend(&current.bridge, &longest.bridge, height > 1.3 * WOLD_BRIDGE_HEIGHT);
-        extend(&current.tunnel, &longest.tunnel, height < -1.3 * WOLD_TUNNEL_DEPTH);
+        const double height = y[i] - land[i], depth = water[i] - land[i];
+        cost += wold_road_cost(height);
+        off_ground += depth > 0 ? 1 : wold_min(fabs(height) / WOLD_TUNNEL_DEPTH, 1);
+        extend(&current.bridge, &longest.bridge, height > SURE * WOLD_BRIDGE_HEIGHT);
+        extend(&current.tunnel, &longest.tunnel, height < -WOLD_TUNNEL_COVER);
+        current.depth = current.tunnel ? wold_max(current.depth, -height) : 0;
+        longest.depth = wold_max(longest.depth, current.tunnel > 2 ? current.depth : 0);
         extend(&current.causeway, &longest.causeway,
                depth > 0.5 && depth < WOLD_CAUSEWAY_DEPTH / 2 && height < depth + 4);
     }
-    const double found =
-        wold_min(longest.bridge, 3) + wold_min(longest.tunnel, 3) + wold_min(longest.causeway, 3);
-    return cost / PROBES - FEATURE_WORTH * found / 3;
+    const double found = wold_min(longest.bridge / 3.0, 1) +
+                         wold_min(longest.causeway / 4.0, 1) / 2 +
+                         wold_min(longest.depth / (SURE * WOLD_TUNNEL_DEPTH), 1);
+    return cost / PROBES + OFF_GROUND_COST * wold_max(off_ground / PROBES - OFF_GROUND_SHARE, 0) -
+           FEATURE_WORTH * found;
 }
 
 static void judge(const search *s, layout *l)
@@ -205,7 +243,7 @@ static void judge(const search *s, layout *l)
     double land[PROBES], water[PROBES], winding = 0;
     probe_lap(s, l, bends, length / PROBES, land, water);
     for (int i = 0; i < s->count; i++)
-        winding += wold_min(bends[i].turn, WOLD_PI / 2) / (WOLD_PI / 2);
+        winding += sqrt(wold_clamp(1 - bends[i].cosine, 0, 1));
     l->cost = building_cost(s, land, water, length / PROBES) -
               2 * WINDING_WORTH * wold_min(winding / s->count, 0.75);
 }
@@ -215,15 +253,18 @@ static layout first_layout(search *s, double roughness)
 {
     layout l = {0};
     const double extent = s->desc.extent;
-    l.hub.x = roughness * extent * wold_random_between(&s->random, -0.16, 0.16);
-    l.hub.z = roughness * extent * wold_random_between(&s->random, -0.16, 0.16);
+    l.hub.x = roughness * extent * wold_random_between(&s->random, -0.28, 0.28);
+    l.hub.z = roughness * extent * wold_random_between(&s->random, -0.28, 0.28);
     const double phase = wold_random_between(&s->random, 0, 2 * WOLD_PI);
+    const double stretch = roughness * wold_random_between(&s->random, 0, 0.1);
     for (int i = 0; i < s->count; i++) {
         const double bearing = phase + 2 * WOLD_PI * i / s->count;
-        const double reach =
-            extent * (0.31 + roughness * wold_random_between(&s->random, -0.15, 0.05));
-        l.corners[i] = (wold_plan_point){l.hub.x + reach * wold_cos(bearing),
-                                         l.hub.z + reach * wold_sin(bearing)};
+        const double reach = extent * (0.29 + stretch * wold_cos(2 * (bearing - phase)) +
+                                       roughness * wold_random_between(&s->random, -0.1, 0.02));
+        const double edge = -0.99 * s->grid.origin_x;
+        l.corners[i] =
+            (wold_plan_point){wold_clamp(l.hub.x + reach * wold_cos(bearing), -edge, edge),
+                              wold_clamp(l.hub.z + reach * wold_sin(bearing), -edge, edge)};
     }
     judge(s, &l);
     return l;
@@ -240,14 +281,18 @@ static layout find_layout(search *s)
     layout current = best;
     for (int move = 0; move < MOVES; move++) {
         const double heat = 1 - (double)move / MOVES;
-        const double reach = s->desc.extent * (0.02 + 0.12 * heat);
+        const double reach = s->desc.extent * (0.01 + 0.12 * heat * heat);
         layout trial = current;
-        const int which = move % (s->count + 1);
-        wold_plan_point *moved = which < s->count ? &trial.corners[which] : &trial.hub;
-        moved->x += wold_random_between(&s->random, -reach, reach);
-        moved->z += wold_random_between(&s->random, -reach, reach);
+        const double dx = wold_random_between(&s->random, -reach, reach);
+        const double dz = wold_random_between(&s->random, -reach, reach);
+        const int which = move % (s->count + 1), together = 1 + move / (s->count + 1) % 3;
+        for (int i = which; i < which + together; i++) {
+            wold_plan_point *moved = which < s->count ? &trial.corners[i % s->count] : &trial.hub;
+            moved->x += dx;
+            moved->z += dz;
+        }
         judge(s, &trial);
-        if (trial.cost <= current.cost + 6 * heat * heat)
+        if (trial.cost <= current.cost + 10 * heat * heat)
             current = trial;
         if (current.cost < best.cost)
             best = current;
@@ -259,10 +304,12 @@ static wold_status make_circuit(wold_context *ctx, search *s, const wold_height 
                                 wold_plan **out, wold_error *err)
 {
     s->desc.extent = wold_min(s->desc.extent, LARGEST_EXTENT);
-    s->count = (int)wold_clamp(sqrt(s->desc.extent) / 4.8, 6, MAX_CORNERS);
+    map_the_land(s, land);
+    /* Rough land takes more corners to follow. */
+    const double winding = 1 + 0.5 * wold_min(mean_slope(s) / ROUGH_SLOPE, 1);
+    s->count = (int)wold_clamp(winding * sqrt(s->desc.extent) / 5.2, 6, MAX_CORNERS);
     s->random.state = (uint64_t)s->desc.seed;
     wold_plan_mix_radii(s->desc.radius, s->desc.seed, (size_t)s->count, s->radii);
-    map_the_land(s, land);
     const layout best = find_layout(s);
     double points[2 * MAX_CORNERS];
     for (int i = 0; i < s->count; i++) {

@@ -12,6 +12,7 @@ enum {
 #define SETTLED 0.25 /* metres: a smaller move ends the rounds, and a smaller lack starts none */
 #define CROSSES 1.5  /* lines this near cross or join, and are left to */
 #define JOINS 5.0    /* the same for an end */
+#define POLISH 1.6   /* metres of smoothing, for the creases that the limits leave */
 #define STIFFNESS 150.0
 #define BEND_PRICE 3000.0
 #define GAP_PRICE 60.0
@@ -122,8 +123,9 @@ wold_status wold_plan_part_legs(const wold_plan *plan, double gap, wold_plan **o
     }
     wold_plan_destroy(origins);
     WOLD_TRY(wold_plan_settle(out, status));
-    if (rounds > 1 || longest > 0)
-        return WOLD_OK;
     wold_plan *next;
-    return wold_plan_replace(out, wold_plan_copy(plan, &next, err), &next);
+    if (rounds == 1 && longest == 0)
+        return wold_plan_replace(out, wold_plan_copy(plan, &next, err), &next);
+    WOLD_TRY(wold_plan_replace(out, wold_plan_resample_curve(*out, SPACING, &next, err), &next));
+    return wold_plan_settle(out, wold_plan_smooth(*out, POLISH, INFINITY, err));
 }

@@ -5,6 +5,7 @@
 
 #define SAME_POINT 1e-3 /* metres */
 #define MAX_COORDINATE 1e7
+#define LONGEST_FACET 2.0
 #define FRICTION 1.0
 #define BANK_MARGIN 1.05
 
@@ -161,14 +162,31 @@ double wold_plan_curvature(const wold_plan *plan, int64_t i)
                                 wold_plan_at(plan, i + 1));
 }
 
-/* Moves a point from a leg's chord out to the curve that the leg is a facet of. Taking the gentler
- * end's curvature keeps a long straight between two bends straight. */
+/* The second derivative, at a point, of the cubic spline through evenly spaced points. */
+static double spline_curvature(const wold_plan *plan, int64_t i)
+{
+    const double here = wold_plan_curvature(plan, i);
+    return here +
+           (2 * here - wold_plan_curvature(plan, i - 1) - wold_plan_curvature(plan, i + 1)) / 6;
+}
+
+/* The curvature at each end of a leg. A straight between two bends' short facets has none. */
+static void leg_curvatures(const wold_plan *plan, int64_t leg, double length, double ends[2])
+{
+    const double before = wold_point_distance(wold_plan_at(plan, leg - 1), plan->points[leg]);
+    const double after =
+        wold_point_distance(wold_plan_at(plan, leg + 1), wold_plan_at(plan, leg + 2));
+    const bool straight = length > LONGEST_FACET && length > 3 * wold_max(before, after);
+    for (int end = 0; end < 2; end++)
+        ends[end] = straight ? 0 : spline_curvature(plan, leg + end);
+}
+
+/* Moves a point from a leg's chord out to the curve that the leg is a facet of. */
 static void bow(const wold_plan *plan, int64_t leg, double t, double length, wold_plan_point *point)
 {
-    const double first = wold_plan_curvature(plan, leg),
-                 second = wold_plan_curvature(plan, leg + 1);
-    const double gentler = first * second <= 0 ? 0 : fabs(first) < fabs(second) ? first : second;
-    const double share = gentler * length * t * (1 - t) / 2;
+    double ends[2];
+    leg_curvatures(plan, leg, length, ends);
+    const double share = length * t * (1 - t) * ((2 - t) * ends[0] + (1 + t) * ends[1]) / 6;
     const wold_plan_point from = plan->points[leg], to = wold_plan_at(plan, leg + 1);
     point->x += share * (to.z - from.z);
     point->z -= share * (to.x - from.x);

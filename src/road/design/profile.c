@@ -15,14 +15,14 @@ enum {
     NAMED_STRETCHES = 3
 };
 #define SPAN_LENGTH 12.0
-#define WEIGHT_LOST 0.24          /* on a crest, of the quarter that is allowed */
-#define TIGHTEST_VERTICAL 100.0   /* radius, however slow the road */
-#define CREST_REACH 70.0          /* a corner this near slows a car over a crest */
-#define DRY_FREEBOARD 0.6         /* keeps a cutting's verges out of the water table */
-#define BRIDGE_FREEBOARD 0.8      /* more, over open water, to leave air under the deck */
-#define ROUNDING 0.0015           /* metres by which writing to the millimetre may steepen a step */
-#define STRUCTURE_STIFFNESS 300.0 /* keeps bridges and bores even from end to end */
-#define MET 0.02                  /* metres within which a demand counts as met */
+#define WEIGHT_LOST 0.24        /* on a crest, of the quarter that is allowed */
+#define TIGHTEST_VERTICAL 100.0 /* radius, however slow the road */
+#define CREST_REACH 70.0        /* a corner this near slows a car over a crest */
+#define DRY_FREEBOARD 0.6       /* keeps a cutting's verges out of the water table */
+#define BRIDGE_FREEBOARD 0.8    /* more, over open water, to leave air under the deck */
+#define ROUNDING 0.0015         /* metres by which writing to the millimetre may steepen a step */
+#define EVENNESS 600.0 /* keeps a bridge from sagging, and a bore from humping, to save cost */
+#define MET 0.02       /* metres within which a demand counts as met */
 
 static uint32_t control(const wold_profile *p, int64_t k)
 {
@@ -110,6 +110,21 @@ static bool needs_structure(const wold_draft *d, int64_t i)
     return height > WOLD_BRIDGE_HEIGHT || height < -WOLD_TUNNEL_DEPTH;
 }
 
+static void set_even_grades(wold_profile *p)
+{
+    wold_draft *d = p->draft;
+    for (int64_t i = 0; i < d->series.count; i++) {
+        d->marks[i] = needs_structure(d, i);
+        p->even_grades[i] = NAN;
+    }
+    for (wold_run run = {0}; wold_series_next_run(d->series, d->marks, true, &run);) {
+        const double rise = d->open.y[wold_series_index(d->series, run.end)] - d->open.y[run.first];
+        for (int64_t k = run.first; k < run.end; k++)
+            p->even_grades[wold_series_index(d->series, k)] =
+                rise / wold_run_length(d->series, run);
+    }
+}
+
 /* The slope of wold_road_cost, over the height. */
 static double cost_weight(const wold_draft *d, int64_t i)
 {
@@ -156,12 +171,16 @@ static void add_knot(wold_profile *p, int64_t knot)
     }
     height.target /= height.weight;
     height.weight /= shares;
+    const int64_t at = wold_series_index(d->series, (run.first + run.end) / 2);
+    if (!isnan(p->even_grades[at])) {
+        rise.weight = EVENNESS;
+        rise.target = p->even_grades[at] * p->span;
+    }
     rise.upper = grade * p->span;
     rise.lower = -rise.upper;
     wold_profile_add_row(p, &rise, (wold_demand){0});
 
     const double sag = most_bend(p, place - 1, place + 1) / 8;
-    const int64_t at = wold_series_index(d->series, (run.first + run.end) / 2);
     height.lower = floor + sag;
     height.upper = INFINITY;
     height.price = WOLD_DEMAND_PRICE;
@@ -188,8 +207,7 @@ static void add_span(wold_profile *p, int64_t k)
     /* With this weight, about as much of the land's shape is lost as in a mean over the window. */
     const double window = 0.4 * d->open.smoothing[middle] / p->span;
     wold_row bend = {3, {control(p, k), control(p, k + 1), control(p, k + 2)}, {1, -2, 1}};
-    bend.weight = 1 + 10 * window * window * window * window +
-                  (needs_structure(d, middle) ? STRUCTURE_STIFFNESS : 0);
+    bend.weight = 1 + 10 * window * window * window * window;
     bend.upper = most_bend(p, (double)k, (double)k + 1);
     bend.lower = -bend.upper;
     wold_profile_add_row(p, &bend, (wold_demand){0});
@@ -199,6 +217,7 @@ static wold_status solve_round(wold_profile *p, wold_error *err)
 {
     wold_draft *d = p->draft;
     p->rows.count = p->demands.count = 0;
+    set_even_grades(p);
     for (int64_t k = 0; k < p->spans; k++) {
         add_knot(p, k);
         add_span(p, k);
@@ -317,6 +336,7 @@ wold_status wold_road_draft_solve_profile(wold_road_draft *draft, wold_error *er
     p.floors = WOLD_ARENA_NEW(&arena, double, d->plan->count);
     p.ceilings = WOLD_ARENA_NEW(&arena, double, d->plan->count);
     p.crest_speeds = WOLD_ARENA_NEW(&arena, double, d->plan->count);
+    p.even_grades = WOLD_ARENA_NEW(&arena, double, d->plan->count);
     const bool ready = !arena.failed && WOLD_RESERVE(arena.ctx, &p.rows, 3 * p.size) &&
                        WOLD_RESERVE(arena.ctx, &p.demands, 3 * p.size);
     const wold_status status = ready ? solve(&p, err) : wold_no_memory(err);

@@ -30,7 +30,9 @@ typedef struct wold_profile {
     double span; /* metres */
     size_t size; /* control heights */
     double *controls;
-    double *floors, *ceilings, *crest_speeds; /* for each point of the draft */
+    /* For each point of the draft. */
+    double *floors, *ceilings, *crest_speeds;
+    double *even_grades; /* from end to end of the structure that it is likely on; or NAN */
     WOLD_VEC(wold_row) rows;
     WOLD_VEC(wold_demand) demands; /* one for each row */
 } wold_profile;

@@ -16,8 +16,8 @@
 #define WOLD_FORMATION_WIDTH 12.0
 #define WOLD_BATTER 0.6
 /* What a metre more of height adds to a structure's cost. */
-#define WOLD_PIER_COST 8.0
-#define WOLD_OVERBURDEN_COST 1.0
+#define WOLD_PIER_COST 2.5
+#define WOLD_OVERBURDEN_COST 0.5
 
 /* The cost of a metre of road at a height over the land, in cubic metres of earthwork. A structure
  * costs what the earthwork does at the height where it takes over. */

@@ -1,21 +1,20 @@
 #include "road/design/series.h"
 
-/* sign is 1 to lower and -1 to raise. A ring takes a second lap to carry limits over its join. */
-static void limit_rate(wold_series series, double *values, double change, double sign)
+/* sign is 1 to lower and -1 to raise. On a ring, a limit is carried on over the join for as long as
+ * it binds. */
+static inline void limit_rate(wold_series series, double *values, double change, double sign)
 {
-    const int laps = series.closed ? 2 : 1;
-    double bound = INFINITY;
-    for (int lap = 0; lap < laps; lap++)
+    for (int64_t way = 1; way >= -1; way -= 2) {
+        double *first = way > 0 ? values : values + series.count - 1, bound = INFINITY;
         for (int64_t i = 0; i < series.count; i++) {
-            bound = wold_min(sign * values[i], bound + change);
-            values[i] = sign * bound;
+            bound = wold_min(sign * first[way * i], bound + change);
+            first[way * i] = sign * bound;
         }
-    bound = INFINITY;
-    for (int lap = 0; lap < laps; lap++)
-        for (int64_t i = series.count - 1; i >= 0; i--) {
-            bound = wold_min(sign * values[i], bound + change);
-            values[i] = sign * bound;
+        for (int64_t i = 0; series.closed && bound + change < sign * first[way * i]; i++) {
+            bound += change;
+            first[way * i] = sign * bound;
         }
+    }
 }
 
 void wold_series_lower_to_rate(wold_series series, double *values, double rate)
