@@ -11,14 +11,14 @@
 typedef struct dem {
     wold_arena arena;
     wold_dem_files files;
-    wold_stack stack;
+    wold_dem_stack stack;
     double relief, altitude_offset;
 } dem;
 
 static void sample(const void *state, const wold_samples *at, double *y)
 {
     const dem *self = state;
-    wold_stack_sample(&self->stack, at, y);
+    wold_dem_stack_sample(&self->stack, at, y);
     for (size_t i = 0; i < at->count; i++)
         y[i] = (y[i] - self->altitude_offset) * self->relief;
 }
@@ -35,7 +35,7 @@ static void destroy(void *state)
 static bool has_data_at(const dem *self, double x, double z)
 {
     for (size_t i = 0; i < self->stack.count; i++) {
-        const wold_sheet *sheet = &self->stack.layers[i].sheet;
+        const wold_dem_sheet *sheet = &self->stack.layers[i].sheet;
         double u, v;
         wold_placement_locate(&sheet->placement, 1, &x, &z, &u, &v);
         if (wold_mosaic_holds(sheet->mosaic, u, v, 0.51))
@@ -78,7 +78,7 @@ static wold_status refuse_centre(const dem *self, wold_error *err)
     return status;
 }
 
-static void warn_of_sheet(wold_context *ctx, const wold_sheet *sheet, bool lowest)
+static void warn_of_sheet(wold_context *ctx, const wold_dem_sheet *sheet, bool lowest)
 {
     const wold_mosaic_part *first = sheet->mosaic->parts;
     const char *name = wold_path_name(first->raster.path);
@@ -114,15 +114,15 @@ static void warn_of_coverage(const dem *self, double extent)
 
 static wold_status load_sheets(dem *self, double extent, wold_error *err)
 {
-    wold_stack *stack = &self->stack;
+    wold_dem_stack *stack = &self->stack;
     stack->count = self->files.count;
-    stack->layers = WOLD_ARENA_NEW(&self->arena, wold_stack_layer, stack->count);
+    stack->layers = WOLD_ARENA_NEW(&self->arena, wold_dem_stack_layer, stack->count);
     if (!stack->layers)
         return wold_no_memory(err);
     for (size_t i = 0; i < stack->count; i++) {
         const bool with_gaps = i > 0 || stack->detail.amount > 0;
-        WOLD_TRY(wold_sheet_load(&self->arena, &self->files, &self->files.mosaics[i], extent,
-                                 with_gaps, &stack->layers[i].sheet, err));
+        WOLD_TRY(wold_dem_sheet_load(&self->arena, &self->files, &self->files.mosaics[i], extent,
+                                     with_gaps, &stack->layers[i].sheet, err));
         if (stack->detail.amount > 0)
             stack->layers[i].ruggedness = wold_detail_ruggedness(&stack->layers[i].sheet);
     }
@@ -131,13 +131,13 @@ static wold_status load_sheets(dem *self, double extent, wold_error *err)
     for (size_t i = 0; i < stack->count; i++)
         warn_of_sheet(self->arena.ctx, &stack->layers[i].sheet, i == 0);
     warn_of_coverage(self, extent);
-    return wold_stack_join(&self->arena, stack, err);
+    return wold_dem_stack_join(&self->arena, stack, err);
 }
 
 static wold_status describe(dem *self, const wold_dem_settings *settings, wold_height_info *info,
                             wold_error *err)
 {
-    const wold_sheet *finest = &self->stack.layers[self->stack.count - 1].sheet;
+    const wold_dem_sheet *finest = &self->stack.layers[self->stack.count - 1].sheet;
     const wold_raster *raster = &finest->mosaic->parts->raster;
     const bool stated = !isnan(settings->geoid_offset);
     *info = (wold_height_info){.real = self->files.real,
@@ -145,7 +145,7 @@ static wold_status describe(dem *self, const wold_dem_settings *settings, wold_h
                                .relief = self->relief,
                                .altitude_offset = self->altitude_offset,
                                .vertical_datum = raster->vertical_datum,
-                               .data_spacing = wold_sheet_spacing(finest),
+                               .data_spacing = wold_dem_sheet_spacing(finest),
                                .credit = wold_arena_text(&self->arena, settings->credit),
                                .has_geoid_offset = stated || raster->ellipsoidal,
                                .geoid_offset = stated ? settings->geoid_offset : 0};
@@ -166,8 +166,8 @@ static wold_status load(dem *self, const wold_land_setup *setup, const json_t *o
     self->relief = settings.relief;
     if (!isnan(settings.datum)) {
         const double origin = 0;
-        wold_stack_sample(&self->stack, &(wold_samples){1, &origin, &origin},
-                          &self->altitude_offset);
+        wold_dem_stack_sample(&self->stack, &(wold_samples){1, &origin, &origin},
+                              &self->altitude_offset);
         self->altitude_offset -= settings.datum;
     }
     return describe(self, &settings, info, err);

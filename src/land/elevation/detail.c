@@ -48,13 +48,13 @@ void wold_detail_destroy(wold_detail *detail)
 }
 
 typedef struct batch {
-    const wold_sheet *sheet;
+    const wold_dem_sheet *sheet;
     size_t count;
     const double *u, *v;
     double spacing; /* metres */
 } batch;
 
-static double sample_width(const wold_sheet *sheet)
+static double sample_width(const wold_dem_sheet *sheet)
 {
     return sqrt(sheet->mosaic->cell[0] * sheet->mosaic->cell[1]);
 }
@@ -63,7 +63,7 @@ static double sample_width(const wold_sheet *sheet)
 static void sample_noise(const wold_noise *noise, const batch *at, float *values)
 {
     const double width = sample_width(at->sheet), *cell = at->sheet->mosaic->cell;
-    double x[WOLD_SHEET_BATCH], z[WOLD_SHEET_BATCH];
+    double x[WOLD_DEM_BATCH], z[WOLD_DEM_BATCH];
     for (size_t i = 0; i < at->count; i++) {
         x[i] = at->u[i] * (cell[0] / width);
         z[i] = at->v[i] * (cell[1] / width);
@@ -75,21 +75,21 @@ static void sample_noise(const wold_noise *noise, const batch *at, float *values
 static void measure_slopes(const batch *at, const double *y, double step, double *slopes)
 {
     const double *cell = at->sheet->mosaic->cell;
-    double moved[WOLD_SHEET_BATCH], rise[WOLD_SHEET_BATCH];
-    for (size_t i = 0; i < WOLD_SHEET_BATCH; i++)
+    double moved[WOLD_DEM_BATCH], rise[WOLD_DEM_BATCH];
+    for (size_t i = 0; i < WOLD_DEM_BATCH; i++)
         moved[i] = i < at->count ? at->u[i] + step : 0;
-    wold_sheet_sample(at->sheet, at->count, moved, at->v, slopes);
+    wold_dem_sheet_sample(at->sheet, at->count, moved, at->v, slopes);
     for (size_t i = 0; i < at->count; i++)
         moved[i] = at->v[i] + step;
-    wold_sheet_sample(at->sheet, at->count, at->u, moved, rise);
+    wold_dem_sheet_sample(at->sheet, at->count, at->u, moved, rise);
     for (size_t i = 0; i < at->count; i++)
         slopes[i] = wold_hypot((slopes[i] - y[i]) / cell[0], (rise[i] - y[i]) / cell[1]) / step;
 }
 
-double wold_detail_ruggedness(const wold_sheet *sheet)
+double wold_detail_ruggedness(const wold_dem_sheet *sheet)
 {
     /* The overview, where there is one, is the same whatever the world's extent. */
-    wold_sheet whole = *sheet;
+    wold_dem_sheet whole = *sheet;
     if (sheet->overview.cells.values)
         whole.window.cells = (wold_cells){0};
     double u[RUGGEDNESS_PROBES], v[RUGGEDNESS_PROBES], y[RUGGEDNESS_PROBES];
@@ -99,10 +99,10 @@ double wold_detail_ruggedness(const wold_sheet *sheet)
             u[i] = floor((double)(sheet->mosaic->columns - 1) * i / RUGGEDNESS_PROBES);
             v[i] = floor((double)(sheet->mosaic->rows - 1) * j / RUGGEDNESS_PROBES);
         }
-        wold_sheet_sample(&whole, RUGGEDNESS_PROBES, u, v, y);
+        wold_dem_sheet_sample(&whole, RUGGEDNESS_PROBES, u, v, y);
         measure_slopes(&(batch){&whole, RUGGEDNESS_PROBES, u, v}, y, 1, slopes);
         for (int i = 0; i < RUGGEDNESS_PROBES; i++) {
-            const bool counts = slopes[i] > 0 && wold_sheet_gap(&whole, u[i], v[i]) == 0;
+            const bool counts = slopes[i] > 0 && wold_dem_sheet_gap(&whole, u[i], v[i]) == 0;
             sum += counts ? slopes[i] : 0;
             known += counts;
         }
@@ -114,8 +114,8 @@ double wold_detail_ruggedness(const wold_sheet *sheet)
  * height follows the slope: crags on cliffs, and nothing on lakes and plains. */
 static void add_fine(const wold_detail *detail, const batch *at, const double *base, double *y)
 {
-    float noise[WOLD_SHEET_BATCH], corners[4][WOLD_SHEET_BATCH];
-    double u[WOLD_SHEET_BATCH], v[WOLD_SHEET_BATCH], slopes[WOLD_SHEET_BATCH];
+    float noise[WOLD_DEM_BATCH], corners[4][WOLD_DEM_BATCH];
+    double u[WOLD_DEM_BATCH], v[WOLD_DEM_BATCH], slopes[WOLD_DEM_BATCH];
     sample_noise(detail->fine, at, noise);
     for (int corner = 0; corner < 4; corner++) {
         for (size_t i = 0; i < at->count; i++) {
@@ -140,9 +140,9 @@ static void add_fine(const wold_detail *detail, const batch *at, const double *b
 static void add_hills(const wold_detail *detail, const batch *at, double ruggedness,
                       const double *base, double *y)
 {
-    double gaps[WOLD_SHEET_BATCH], widest = 0;
+    double gaps[WOLD_DEM_BATCH], widest = 0;
     for (size_t i = 0; i < at->count; i++) {
-        gaps[i] = wold_sheet_gap(at->sheet, at->u[i], at->v[i]);
+        gaps[i] = wold_dem_sheet_gap(at->sheet, at->u[i], at->v[i]);
         widest = wold_max(widest, gaps[i]);
     }
     const bool has_sea = wold_mosaic_is_on_earth(at->sheet->mosaic);
@@ -150,7 +150,7 @@ static void add_hills(const wold_detail *detail, const batch *at, double ruggedn
         const double samples = band_wavelength(band), metres = samples * sample_width(at->sheet);
         if (band > 0 && metres > LONGEST_HILL)
             break;
-        float noise[WOLD_SHEET_BATCH];
+        float noise[WOLD_DEM_BATCH];
         sample_noise(detail->bands[band], at, noise);
         /* Real hills are less steep the larger they are. */
         const double height = detail->amount * HILL_HEIGHT * ruggedness * metres /
@@ -163,12 +163,12 @@ static void add_hills(const wold_detail *detail, const batch *at, double ruggedn
     }
 }
 
-void wold_detail_add(const wold_detail *detail, const wold_sheet *sheet, double ruggedness,
+void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet, double ruggedness,
                      size_t count, const double *u, const double *v, double spacing, double *y)
 {
     const batch at = {sheet, count, u, v, spacing};
-    double base[WOLD_SHEET_BATCH];
-    for (size_t i = 0; i < WOLD_SHEET_BATCH; i++)
+    double base[WOLD_DEM_BATCH];
+    for (size_t i = 0; i < WOLD_DEM_BATCH; i++)
         base[i] = i < count ? y[i] : 0;
     add_fine(detail, &at, base, y);
     add_hills(detail, &at, ruggedness, base, y);

@@ -22,11 +22,11 @@ wold_status wold_detail_create(wold_context *ctx, double amount, int64_t seed, w
 void wold_detail_destroy(wold_detail *detail);
 
 /* The mean slope of a sheet's data, which invented land imitates. Both calls need its gaps. */
-double wold_detail_ruggedness(const wold_sheet *sheet);
+double wold_detail_ruggedness(const wold_dem_sheet *sheet);
 
-/* Adds to y, the sheet's heights at up to WOLD_SHEET_BATCH of its u and v. spacing is as in
+/* Adds to y, the sheet's heights at up to WOLD_DEM_BATCH of its u and v. spacing is as in
  * wold_samples. */
-void wold_detail_add(const wold_detail *detail, const wold_sheet *sheet, double ruggedness,
+void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet, double ruggedness,
                      size_t count, const double *u, const double *v, double spacing, double *y);
 
 #endif

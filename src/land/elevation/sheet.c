@@ -42,7 +42,7 @@ static overlap overlap_of(int64_t level_start, int64_t level_cells, int64_t fact
     return (overlap){first, end - first, from, to - from};
 }
 
-static bool part_window(const wold_sheet_level *level, const wold_mosaic_part *part,
+static bool part_window(const wold_dem_sheet_level *level, const wold_mosaic_part *part,
                         wold_raster_window *window)
 {
     const wold_cells *cells = &level->cells;
@@ -65,7 +65,7 @@ static bool part_window(const wold_sheet_level *level, const wold_mosaic_part *p
 }
 
 static wold_status read_parts(wold_context *ctx, const wold_mosaic *mosaic, bool rough,
-                              const wold_sheet_level *level, wold_error *err)
+                              const wold_dem_sheet_level *level, wold_error *err)
 {
     for (size_t i = 0; i < wold_cells_count(&level->cells); i++)
         level->cells.values[i] = NAN;
@@ -83,7 +83,7 @@ static wold_status read_parts(wold_context *ctx, const wold_mosaic *mosaic, bool
 
 /* Leaves the level in metres, and counts its voids. */
 static wold_status read_level(wold_arena *arena, const wold_mosaic *mosaic, bool rough,
-                              wold_sheet_level *level, size_t *voids, wold_error *err)
+                              wold_dem_sheet_level *level, size_t *voids, wold_error *err)
 {
     const size_t count = wold_cells_count(&level->cells);
     float *values = level->cells.values = wold_arena_alloc(arena, count, sizeof(float));
@@ -109,7 +109,7 @@ static wold_status read_level(wold_arena *arena, const wold_mosaic *mosaic, bool
     return WOLD_OK;
 }
 
-static wold_status fill_level(wold_arena *arena, wold_sheet_level *level, bool with_gaps,
+static wold_status fill_level(wold_arena *arena, wold_dem_sheet_level *level, bool with_gaps,
                               wold_fill_guide *guide, const void *user, wold_error *err)
 {
     if (with_gaps) {
@@ -131,10 +131,10 @@ static double to_samples(double cell, int64_t start, int64_t factor)
     return cell * (double)factor + (double)start + (double)(factor - 1) / 2;
 }
 
-static void sample_level(const wold_sheet_level *level, size_t count, const double *u,
+static void sample_level(const wold_dem_sheet_level *level, size_t count, const double *u,
                          const double *v, double *y)
 {
-    double across[WOLD_SHEET_BATCH], down[WOLD_SHEET_BATCH];
+    double across[WOLD_DEM_BATCH], down[WOLD_DEM_BATCH];
     for (size_t i = 0; i < count; i++) {
         across[i] = to_cells(u[i], level->left, level->factor);
         down[i] = to_cells(v[i], level->top, level->factor);
@@ -145,7 +145,7 @@ static void sample_level(const wold_sheet_level *level, size_t count, const doub
 
 static float overview_guide(const void *user, double column, double row)
 {
-    const wold_sheet *sheet = user;
+    const wold_dem_sheet *sheet = user;
     const double u = to_samples(column, sheet->window.left, sheet->window.factor);
     const double v = to_samples(row, sheet->window.top, sheet->window.factor);
     double y;
@@ -167,9 +167,9 @@ static wold_rect samples_under(const wold_placement *placement, double half)
     return wold_samples_rect(&(wold_samples){25, u, v});
 }
 
-static void count_voids(wold_sheet *sheet, wold_rect world)
+static void count_voids(wold_dem_sheet *sheet, wold_rect world)
 {
-    const wold_sheet_level *level = &sheet->window;
+    const wold_dem_sheet_level *level = &sheet->window;
     for (const wold_mosaic_part *part = sheet->mosaic->parts; part; part = part->next) {
         wold_raster_window window;
         if (!part_window(level, part, &window))
@@ -201,12 +201,12 @@ static double window_span(double low, double high, int64_t samples, int64_t fact
 }
 
 /* The finest window that can be afforded; it has no cells if the area misses the mosaic. */
-static wold_sheet_level plan_window(const wold_mosaic *mosaic, wold_rect area)
+static wold_dem_sheet_level plan_window(const wold_mosaic *mosaic, wold_rect area)
 {
     if ((double)mosaic->columns * (double)mosaic->rows <= MAX_CELLS)
-        return (wold_sheet_level){
+        return (wold_dem_sheet_level){
             {NULL, (uint32_t)mosaic->columns, (uint32_t)mosaic->rows}, 0, 0, 1};
-    for (wold_sheet_level level = {.factor = 1};; level.factor *= 2) {
+    for (wold_dem_sheet_level level = {.factor = 1};; level.factor *= 2) {
         const double columns =
             window_span(area.min_x, area.max_x, mosaic->columns, level.factor, &level.left);
         const double rows =
@@ -219,7 +219,7 @@ static wold_sheet_level plan_window(const wold_mosaic *mosaic, wold_rect area)
     }
 }
 
-static wold_sheet_level plan_overview(const wold_mosaic *mosaic, bool guides_fill)
+static wold_dem_sheet_level plan_overview(const wold_mosaic *mosaic, bool guides_fill)
 {
     double unaided = 0;
     for (const wold_mosaic_part *part = mosaic->parts; part; part = part->next)
@@ -231,7 +231,7 @@ static wold_sheet_level plan_overview(const wold_mosaic *mosaic, bool guides_fil
     const int64_t factor = (longer + side - 1) / side;
     const wold_cells cells = {NULL, (uint32_t)((mosaic->columns + factor - 1) / factor),
                               (uint32_t)((mosaic->rows + factor - 1) / factor)};
-    return (wold_sheet_level){cells, 0, 0, factor};
+    return (wold_dem_sheet_level){cells, 0, 0, factor};
 }
 
 static wold_status no_heights(const wold_mosaic *mosaic, wold_error *err)
@@ -242,10 +242,10 @@ static wold_status no_heights(const wold_mosaic *mosaic, wold_error *err)
     return wold_error_in_file(WOLD_INVALID, err, mosaic->parts->raster.path, 0);
 }
 
-static wold_status load_overview(wold_arena *arena, wold_sheet *sheet, bool guides_fill,
+static wold_status load_overview(wold_arena *arena, wold_dem_sheet *sheet, bool guides_fill,
                                  bool with_gaps, wold_error *err)
 {
-    wold_sheet_level *level = &sheet->overview;
+    wold_dem_sheet_level *level = &sheet->overview;
     *level = plan_overview(sheet->mosaic, guides_fill);
     size_t voids = 0;
     WOLD_TRY(read_level(arena, sheet->mosaic, true, level, &voids, err));
@@ -260,17 +260,17 @@ static wold_status load_overview(wold_arena *arena, wold_sheet *sheet, bool guid
     return voids ? fill_level(arena, level, with_gaps, NULL, NULL, err) : WOLD_OK;
 }
 
-wold_status wold_sheet_load(wold_arena *arena, const wold_dem_files *files,
-                            const wold_mosaic *mosaic, double extent, bool with_gaps,
-                            wold_sheet *out, wold_error *err)
+wold_status wold_dem_sheet_load(wold_arena *arena, const wold_dem_files *files,
+                                const wold_mosaic *mosaic, double extent, bool with_gaps,
+                                wold_dem_sheet *out, wold_error *err)
 {
-    *out = (wold_sheet){mosaic};
+    *out = (wold_dem_sheet){mosaic};
     const double half = extent * (0.5 + MARGIN_SHARE) + MARGIN_METRES;
     WOLD_TRY(wold_error_in_file(wold_placement_create(arena, files, mosaic,
                                                       (wold_rect){-half, -half, half, half},
                                                       &out->placement, err),
                                 err, mosaic->parts->raster.path, 0));
-    wold_sheet_level *window = &out->window;
+    wold_dem_sheet_level *window = &out->window;
     *window = plan_window(mosaic, samples_under(&out->placement, half));
     const size_t count = wold_cells_count(&window->cells);
     size_t voids = 0;
@@ -290,9 +290,9 @@ wold_status wold_sheet_load(wold_arena *arena, const wold_dem_files *files,
 }
 
 /* Beyond the mosaic, the ground is that of its nearest edge. */
-static const wold_sheet_level *level_at(const wold_sheet *sheet, double u, double v)
+static const wold_dem_sheet_level *level_at(const wold_dem_sheet *sheet, double u, double v)
 {
-    const wold_sheet_level *window = &sheet->window;
+    const wold_dem_sheet_level *window = &sheet->window;
     if (!sheet->overview.cells.values)
         return window;
     u = wold_clamp(u, 0, (double)sheet->mosaic->columns - 1) - (double)window->left;
@@ -302,27 +302,27 @@ static const wold_sheet_level *level_at(const wold_sheet *sheet, double u, doubl
     return inside ? window : &sheet->overview;
 }
 
-void wold_sheet_sample(const wold_sheet *sheet, size_t count, const double *u, const double *v,
-                       double *y)
+void wold_dem_sheet_sample(const wold_dem_sheet *sheet, size_t count, const double *u,
+                           const double *v, double *y)
 {
     if (!sheet->overview.cells.values) {
         wold_cells_interpolate(&sheet->window.cells, count, u, v, y);
         return;
     }
     for (size_t start = 0, end = 0; start < count; start = end) {
-        const wold_sheet_level *level = level_at(sheet, u[start], v[start]);
+        const wold_dem_sheet_level *level = level_at(sheet, u[start], v[start]);
         while (end < count && level_at(sheet, u[end], v[end]) == level)
             end++;
         sample_level(level, end - start, u + start, v + start, y + start);
     }
 }
 
-double wold_sheet_gap(const wold_sheet *sheet, double u, double v)
+double wold_dem_sheet_gap(const wold_dem_sheet *sheet, double u, double v)
 {
     const double last_u = (double)sheet->mosaic->columns - 1;
     const double last_v = (double)sheet->mosaic->rows - 1;
     const double beyond = wold_hypot(u - wold_clamp(u, 0, last_u), v - wold_clamp(v, 0, last_v));
-    const wold_sheet_level *level = level_at(sheet, u, v);
+    const wold_dem_sheet_level *level = level_at(sheet, u, v);
     if (!level->gaps)
         return beyond;
     const size_t columns = level->cells.columns, rows = level->cells.rows;

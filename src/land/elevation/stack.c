@@ -8,24 +8,24 @@
 #define NODES_PER_SAMPLE 16
 #define MAX_SEAM_SIDE 1024
 
-static void sample_sheet(const wold_stack *stack, const wold_stack_layer *layer,
+static void sample_sheet(const wold_dem_stack *stack, const wold_dem_stack_layer *layer,
                          const wold_samples *at, double *y)
 {
-    const wold_sheet *sheet = &layer->sheet;
-    double u[WOLD_SHEET_BATCH], v[WOLD_SHEET_BATCH];
+    const wold_dem_sheet *sheet = &layer->sheet;
+    double u[WOLD_DEM_BATCH], v[WOLD_DEM_BATCH];
     wold_placement_locate(&sheet->placement, at->count, at->x, at->z, u, v);
-    wold_sheet_sample(sheet, at->count, u, v, y);
+    wold_dem_sheet_sample(sheet, at->count, u, v, y);
     if (stack->detail.amount > 0)
         wold_detail_add(&stack->detail, sheet, layer->ruggedness, at->count, u, v, at->spacing, y);
 }
 
 /* Where each sample lies among a seam's nodes, and how much of its height is the layer's own. */
 typedef struct shares {
-    double column[WOLD_SHEET_BATCH], row[WOLD_SHEET_BATCH], own[WOLD_SHEET_BATCH];
+    double column[WOLD_DEM_BATCH], row[WOLD_DEM_BATCH], own[WOLD_DEM_BATCH];
     double least, most;
 } shares;
 
-static void find_shares(const wold_stack_layer *layer, const wold_samples *at, shares *out)
+static void find_shares(const wold_dem_stack_layer *layer, const wold_samples *at, shares *out)
 {
     const wold_grid *grid = &layer->grid;
     out->least = 1;
@@ -47,7 +47,8 @@ static void find_shares(const wold_stack_layer *layer, const wold_samples *at, s
 }
 
 /* The ground of the lowest `count` layers, for one batch. */
-static void sample_layers(const wold_stack *stack, size_t count, const wold_samples *at, double *y)
+static void sample_layers(const wold_dem_stack *stack, size_t count, const wold_samples *at,
+                          double *y)
 {
     shares share;
     size_t lowest = count - 1;
@@ -58,8 +59,8 @@ static void sample_layers(const wold_stack *stack, size_t count, const wold_samp
     }
     sample_sheet(stack, &stack->layers[lowest], at, y);
     for (size_t index = lowest + 1; index < count; index++) {
-        const wold_stack_layer *layer = &stack->layers[index];
-        double values[WOLD_SHEET_BATCH];
+        const wold_dem_stack_layer *layer = &stack->layers[index];
+        double values[WOLD_DEM_BATCH];
         find_shares(layer, at, &share);
         wold_cells_interpolate(&layer->bend, at->count, share.column, share.row, values);
         for (size_t k = 0; k < at->count; k++)
@@ -74,12 +75,12 @@ static void sample_layers(const wold_stack *stack, size_t count, const wold_samp
 
 static size_t batch_size(size_t left)
 {
-    return left < WOLD_SHEET_BATCH ? left : WOLD_SHEET_BATCH;
+    return left < WOLD_DEM_BATCH ? left : WOLD_DEM_BATCH;
 }
 
-void wold_stack_sample(const wold_stack *stack, const wold_samples *at, double *y)
+void wold_dem_stack_sample(const wold_dem_stack *stack, const wold_samples *at, double *y)
 {
-    for (size_t first = 0; first < at->count; first += WOLD_SHEET_BATCH) {
+    for (size_t first = 0; first < at->count; first += WOLD_DEM_BATCH) {
         const wold_samples batch = {batch_size(at->count - first), at->x + first, at->z + first,
                                     at->spacing};
         sample_layers(stack, stack->count, &batch, y + first);
@@ -87,7 +88,7 @@ void wold_stack_sample(const wold_stack *stack, const wold_samples *at, double *
 }
 
 typedef struct seam_work {
-    const wold_stack *stack;
+    const wold_dem_stack *stack;
     size_t index;
 } seam_work;
 
@@ -97,30 +98,29 @@ static wold_status measure_difference(void *data, size_t batch, wold_error *err)
 {
     (void)err;
     const seam_work *work = data;
-    const wold_stack_layer *layer = &work->stack->layers[work->index];
+    const wold_dem_stack_layer *layer = &work->stack->layers[work->index];
     const wold_grid *grid = &layer->grid;
-    const size_t first = batch * WOLD_SHEET_BATCH;
-    double x[WOLD_SHEET_BATCH] = {0}, z[WOLD_SHEET_BATCH] = {0}, u[WOLD_SHEET_BATCH],
-           v[WOLD_SHEET_BATCH];
+    const size_t first = batch * WOLD_DEM_BATCH;
+    double x[WOLD_DEM_BATCH] = {0}, z[WOLD_DEM_BATCH] = {0}, u[WOLD_DEM_BATCH], v[WOLD_DEM_BATCH];
     const wold_samples at = {batch_size(wold_cells_count(&layer->bend) - first), x, z};
     for (size_t k = 0; k < at.count; k++) {
         x[k] = wold_grid_x(grid, (int64_t)((first + k) % grid->columns));
         z[k] = wold_grid_z(grid, (int64_t)((first + k) / grid->columns));
     }
-    double own[WOLD_SHEET_BATCH], below[WOLD_SHEET_BATCH];
+    double own[WOLD_DEM_BATCH], below[WOLD_DEM_BATCH];
     sample_sheet(work->stack, layer, &at, own);
     sample_layers(work->stack, work->index, &at, below);
     wold_placement_locate(&layer->sheet.placement, at.count, x, z, u, v);
     for (size_t k = 0; k < at.count; k++)
         layer->bend.values[first + k] =
-            wold_sheet_gap(&layer->sheet, u[k], v[k]) <= 0.5 ? (float)(own[k] - below[k]) : NAN;
+            wold_dem_sheet_gap(&layer->sheet, u[k], v[k]) <= 0.5 ? (float)(own[k] - below[k]) : NAN;
     return WOLD_OK;
 }
 
-static wold_status join_layer(wold_arena *arena, const wold_stack *stack, size_t index,
+static wold_status join_layer(wold_arena *arena, const wold_dem_stack *stack, size_t index,
                               wold_error *err)
 {
-    wold_stack_layer *layer = &stack->layers[index];
+    wold_dem_stack_layer *layer = &stack->layers[index];
     const wold_rect bounds = layer->sheet.placement.bounds;
     const double below = wold_mosaic_spacing(stack->layers[index - 1].sheet.mosaic);
     const double side = wold_max(bounds.max_x - bounds.min_x, bounds.max_z - bounds.min_z);
@@ -143,7 +143,7 @@ static wold_status join_layer(wold_arena *arena, const wold_stack *stack, size_t
         return wold_no_memory(err);
 
     seam_work work = {stack, index};
-    WOLD_TRY(wold_parallel_for(arena->ctx, (count + WOLD_SHEET_BATCH - 1) / WOLD_SHEET_BATCH,
+    WOLD_TRY(wold_parallel_for(arena->ctx, (count + WOLD_DEM_BATCH - 1) / WOLD_DEM_BATCH,
                                measure_difference, &work, err));
     wold_cells_measure_gaps(&layer->bend, layer->gaps);
     for (size_t i = 0; i < count; i++)
@@ -152,7 +152,7 @@ static wold_status join_layer(wold_arena *arena, const wold_stack *stack, size_t
     return wold_cells_fill(arena->ctx, &layer->bend, NULL, NULL, err);
 }
 
-wold_status wold_stack_join(wold_arena *arena, const wold_stack *stack, wold_error *err)
+wold_status wold_dem_stack_join(wold_arena *arena, const wold_dem_stack *stack, wold_error *err)
 {
     for (size_t index = 1; index < stack->count; index++)
         WOLD_TRY(join_layer(arena, stack, index, err));

@@ -8,24 +8,24 @@
 
 #include "land/elevation/detail.h"
 
-typedef struct wold_stack_layer {
-    wold_sheet sheet;
+typedef struct wold_dem_stack_layer {
+    wold_dem_sheet sheet;
     double ruggedness; /* for the detail, if there is any */
     /* The seam with what lies below, for all but the lowest layer. At each node of a grid: */
     wold_grid grid;
     wold_cells bend; /* metres to add to the ground below */
     uint8_t *gaps;   /* nodes to the nearest one on the sheet's data */
-} wold_stack_layer;
+} wold_dem_stack_layer;
 
-typedef struct wold_stack {
-    wold_stack_layer *layers; /* lowest first */
+typedef struct wold_dem_stack {
+    wold_dem_stack_layer *layers; /* lowest first */
     size_t count;
     wold_detail detail;
-} wold_stack;
+} wold_dem_stack;
 
 /* Once the sheets are loaded, with gaps if there are several. The seams live in the arena. */
-wold_status wold_stack_join(wold_arena *arena, const wold_stack *stack, wold_error *err);
+wold_status wold_dem_stack_join(wold_arena *arena, const wold_dem_stack *stack, wold_error *err);
 /* Metres above sea level, for any number of samples. */
-void wold_stack_sample(const wold_stack *stack, const wold_samples *at, double *y);
+void wold_dem_stack_sample(const wold_dem_stack *stack, const wold_samples *at, double *y);
 
 #endif
