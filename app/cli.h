@@ -68,6 +68,8 @@ wold_status option_pair(const invocation *call, const char *name, double pair[2]
 /* choices ends with NULL. */
 wold_status option_choice(const invocation *call, const char *name, const char *const *choices,
                           int *index, wold_error *err);
+/* Whether a file's name ends so, in any letter case. */
+bool has_ending(const char *path, const char *ending);
 /* Copies a number option, if given, to a key of the project. */
 wold_status option_to_project(const invocation *call, const char *name, double min, double max,
                               wold_project *project, const char *key, wold_error *err);

@@ -122,6 +122,12 @@ wold_status option_choice(const invocation *call, const char *name, const char *
     return wold_fail(err, WOLD_INVALID, "--%s: \"%s\" is unknown; use %s", name, text, known);
 }
 
+bool has_ending(const char *path, const char *ending)
+{
+    const size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+}
+
 wold_status option_to_project(const invocation *call, const char *name, double min, double max,
                               wold_project *project, const char *key, wold_error *err)
 {
