@@ -14,6 +14,7 @@ typedef struct corner {
 typedef struct mesher {
     wold_sheet *sheet;
     wold_water_mesh *mesh;
+    float sea;
     corner corners[2][WOLD_SHEET_SIDE + 1]; /* the last two rows, by turns */
 } mesher;
 
@@ -61,7 +62,9 @@ static float mesh_cell(mesher *m, uint32_t i, uint32_t j)
     bool level = true, flowing = true;
     for (int k = 0; k < 4; k++) {
         const float above = c[k]->surface - wet->surface;
-        level &= !c[k]->flowing && (c[k]->wet ? above == 0 : above > -WOLD_SHALLOWEST);
+        /* The sea must not climb a bank that holds other water. */
+        const bool agrees = fabsf(above) < WOLD_SHALLOWEST || wet->surface == m->sea;
+        level &= !c[k]->flowing && (c[k]->wet ? above == 0 : agrees);
         flowing &= !c[k]->wet || c[k]->flowing;
     }
     if (level)
@@ -81,7 +84,7 @@ static float mesh_cell(mesher *m, uint32_t i, uint32_t j)
 
 void wold_mesh_near_water(const wold_water *water, wold_sheet *sheet, wold_water_mesh *mesh)
 {
-    mesher m = {sheet, mesh};
+    mesher m = {sheet, mesh, (float)water->level};
     const wold_grid *grid = &sheet->ground->grid;
     for (uint32_t j = 0; j <= sheet->blocks[1]; j++) {
         const size_t row = sheet->first[1] + j;
