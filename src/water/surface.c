@@ -161,6 +161,7 @@ void wold_water_sample(const wold_water *water, const wold_samples *at, double *
             continue;
         /* The table sinks, so that whatever is painted or planted by it fades out. */
         const double sunk = 4 * wold_max(point.edge / bank_width - 0.25, 0);
-        y[i] = wold_max(point.surface - sunk, water->level);
+        /* A river that has fallen to the water level still needs a bridge, not a causeway. */
+        y[i] = wold_max(point.surface - sunk, water->level + (point.edge < 0 ? 1e-3 : 0));
     }
 }
