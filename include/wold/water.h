@@ -82,8 +82,8 @@ WOLD_API const wold_water_info *wold_water_describe(const wold_water *water);
 
 /* The height of the water at each sample: `land`, at the same spacing, is wet where it is lower.
  * That is a river's or a lake's surface on it, a table that sinks away under its banks for a few
- * metres, and the water level elsewhere. A river is always above that level, if only by a
- * millimetre. It follows wold_sampler's rules. */
+ * metres, and the water level elsewhere. Only still water is exactly level: a river that does not
+ * fall is a fraction of a millimetre higher in its middle. It follows wold_sampler's rules. */
 WOLD_API void wold_water_sample(const wold_water *water, const wold_samples *at, double *y);
 
 /* Writes the rivers, the lakes, and each body of water at the water level, as a whole GeoJSON file

@@ -12,12 +12,13 @@ void wold_level_far_water(const wold_water *water, wold_sheet *sheet)
     const float sea = (float)water->level, sea_bed = (float)(water->level - WOLD_SHALLOWEST);
     for (uint32_t j = 0; j < sheet->blocks[1]; j++) {
         float *values = sheet->values[j];
-        for (uint32_t i = 0; i < sheet->blocks[0]; i++) {
+        for (uint32_t i = 0; i < sheet->blocks[0] && !has_lakes; i++)
+            values[i] = values[i] < sea_bed ? sea : NAN;
+        for (uint32_t i = 0; i < sheet->blocks[0] && has_lakes; i++) {
             const float lowest = values[i];
             values[i] = lowest < sea_bed ? sea : NAN;
             wold_water_point lake;
-            if (has_lakes &&
-                wold_lake_at(water, area.min_x + (i + 0.5) * step, area.min_z + (j + 0.5) * step,
+            if (wold_lake_at(water, area.min_x + (i + 0.5) * step, area.min_z + (j + 0.5) * step,
                              &lake) &&
                 lake.edge < 0.7 * step && lowest < lake.surface - WOLD_SHALLOWEST)
                 values[i] = (float)lake.surface;

@@ -76,7 +76,8 @@ static void add_water(const water_layer *layer, wold_tile *tile, wold_water_mesh
     const double spacing = ground->grid.spacing;
     wold_sheet sheet = {ground, .stride = 1};
     if (on_field && !leaf)
-        sheet.stride = (uint32_t)ceil(place->width / spacing / WOLD_SHEET_SIDE - 1e-6);
+        sheet.stride = (uint32_t)wold_clamp(ceil(place->width / spacing / WOLD_SHEET_SIDE - 1e-6),
+                                            1, WOLD_MAX_STRIDE);
     /* Beds are twice their true width in the coarsest ground that holds them: ribbons look better
      * there, and a finer tile follows. */
     const bool near = sheet.stride == 1 && spacing <= WOLD_BED_COARSEST / (leaf ? 1 : 2);

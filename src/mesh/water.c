@@ -74,25 +74,31 @@ static uint32_t cell_of(const wold_sheet *sheet, int axis, uint32_t block)
     return smaller(sheet->first[axis] + block * sheet->stride, sheet->end[axis]);
 }
 
+static float lower(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+/* Down the columns first, which vectorises, and then along each block. */
 static void find_lowest(wold_sheet *sheet)
 {
-    const uint32_t columns = sheet->ground->grid.columns, count = sheet->blocks[0];
-    const uint32_t width = sheet->end[0] - sheet->first[0];
+    const size_t columns = sheet->ground->grid.columns, width = sheet->end[0] - sheet->first[0];
+    const float *values = sheet->ground->values + sheet->first[0];
+    const size_t stride = sheet->stride, count = sheet->blocks[0];
+    float lowest[WOLD_SHEET_SIDE * WOLD_MAX_STRIDE + 1];
     for (uint32_t j = 0; j < sheet->blocks[1]; j++) {
-        float *restrict low = sheet->values[j];
-        for (uint32_t i = 0; i < count; i++)
-            low[i] = INFINITY;
-        for (uint32_t row = cell_of(sheet, 1, j); row <= cell_of(sheet, 1, j + 1); row++) {
-            const float *restrict y =
-                sheet->ground->values + (size_t)row * columns + sheet->first[0];
-            for (uint32_t i = 0; i < count; i++) {
-                const uint32_t last = smaller((i + 1) * sheet->stride, width);
-                float least = low[i];
-                for (uint32_t at = i * sheet->stride; at <= last; at++)
-                    least = y[at] < least ? y[at] : least;
-                low[i] = least;
-            }
-        }
+        const size_t north = cell_of(sheet, 1, j), south = cell_of(sheet, 1, j + 1);
+        for (size_t at = 0; at <= count * stride; at++)
+            lowest[at] = INFINITY;
+        for (size_t row = north; row <= south; row++)
+            for (size_t at = 0; at <= width; at++)
+                lowest[at] = lower(values[row * columns + at], lowest[at]);
+        float *blocks = sheet->values[j];
+        for (size_t i = 0; i < count; i++)
+            blocks[i] = lowest[i * stride];
+        for (size_t k = 1; k <= stride; k++)
+            for (size_t i = 0; i < count; i++)
+                blocks[i] = lower(lowest[i * stride + k], blocks[i]);
     }
 }
 

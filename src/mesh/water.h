@@ -27,7 +27,8 @@ void wold_water_triangle(wold_water_mesh *mesh, uint32_t a, uint32_t b, uint32_t
 wold_status wold_water_mesh_finish(wold_water_mesh *mesh, wold_model *model, wold_error *err);
 
 enum {
-    WOLD_SHEET_SIDE = 64
+    WOLD_SHEET_SIDE = 64,
+    WOLD_MAX_STRIDE = 64
 };
 
 /* A window on the cells of some ground, in square blocks of `stride` cells a side. It has at most
@@ -35,7 +36,7 @@ enum {
 typedef struct wold_sheet {
     const wold_patch *ground;
     uint32_t first[2], end[2]; /* cells: columns, then rows */
-    uint32_t stride;
+    uint32_t stride;           /* to WOLD_MAX_STRIDE */
     uint32_t blocks[2];
     /* For each block. wold_sheet_next sets it to the lowest ground, and the caller then to the
      * level of its water, or to NAN where it has none. */

@@ -86,7 +86,6 @@ static void apply(const void *state, const wold_samples *at, double *y)
 typedef struct indexer {
     wold_stretch_index *index;
     uint32_t *starts;
-    float *nearest;
     wold_stretch_entry *entries; /* NULL while counting */
 } indexer;
 
@@ -109,13 +108,23 @@ static void enter_stretch(const indexer *in, const wold_stretch *s, uint32_t id)
             const uint32_t square = j * index->side + i;
             if (gap >= reach)
                 continue;
-            if (!in->entries) {
+            if (in->entries)
+                in->entries[--in->starts[square]] = (wold_stretch_entry){id, gap};
+            else
                 in->starts[square]++;
-                continue;
-            }
-            in->entries[--in->starts[square]] = (wold_stretch_entry){id, gap};
-            in->nearest[square] = gap < in->nearest[square] ? gap : in->nearest[square];
         }
+    }
+}
+
+/* A square has a few dozen entries. */
+static void sort_by_gap(wold_stretch_entry *entries, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        const wold_stretch_entry entry = entries[i];
+        uint32_t place = i;
+        for (; place > 0 && entries[place - 1].gap > entry.gap; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = entry;
     }
 }
 
@@ -129,22 +138,25 @@ static wold_status index_stretches(wold_water *water, wold_error *err)
     index->per_metre = 1 / size;
     const uint32_t squares = index->side * index->side;
     indexer in = {index, WOLD_ARENA_NEW(&water->arena, uint32_t, squares + 1)};
-    in.nearest = wold_arena_alloc(&water->arena, squares, sizeof *in.nearest);
+    float *nearest = wold_arena_alloc(&water->arena, squares, sizeof *nearest);
     if (water->arena.failed)
         return wold_no_memory(err);
     for (uint32_t i = 0; i < water->stretch_count; i++)
         enter_stretch(&in, &water->stretches[i], i);
-    for (uint32_t square = 0; square < squares; square++) {
+    for (uint32_t square = 0; square < squares; square++)
         in.starts[square + 1] += in.starts[square];
-        in.nearest[square] = INFINITY;
-    }
     in.entries = wold_arena_alloc(&water->arena, in.starts[squares], sizeof *in.entries);
     if (!in.entries)
         return wold_no_memory(err);
     for (uint32_t i = 0; i < water->stretch_count; i++)
         enter_stretch(&in, &water->stretches[i], i);
+    for (uint32_t square = 0; square < squares; square++) {
+        const uint32_t first = in.starts[square], count = in.starts[square + 1] - first;
+        sort_by_gap(in.entries + first, count);
+        nearest[square] = count ? in.entries[first].gap : INFINITY;
+    }
     index->starts = in.starts;
-    index->nearest = in.nearest;
+    index->nearest = nearest;
     index->entries = in.entries;
     return WOLD_OK;
 }

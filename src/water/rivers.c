@@ -78,6 +78,7 @@ static wold_stretch make_stretch(const wold_river_node *from, const wold_river_n
                           to->y - from->y,
                           to->z - from->z,
                           length,
+                          1 / length,
                           from->along,
                           from->half_width + pool * wold_min(0.7 * from->half_width, 4),
                           depth_for(from->half_width) * (1 + pool),

@@ -22,7 +22,7 @@ bool wold_lake_at(const wold_water *water, double x, double z, wold_water_point 
 }
 
 /* A quick test that no lake's edge is within `reach`. */
-static bool far_from_lakes(const wold_water *water, double x, double z, double reach)
+static inline bool far_from_lakes(const wold_water *water, double x, double z, double reach)
 {
     return !water->lake_distance || water->lake_distance[wold_cell_at(&water->grid, x, z)] >
                                         reach + (SHORE_CELLS + 1) * water->grid.spacing;
@@ -37,9 +37,8 @@ typedef struct query {
 static double nearest_river_edge(const query *q, double limit)
 {
     const double growth = wold_bed_growth(q->bed_spacing);
-    for (const wold_stretch_entry *entry = q->first; entry < q->end; entry++) {
-        if (entry->gap - growth >= limit)
-            continue;
+    for (const wold_stretch_entry *entry = q->first; entry < q->end && entry->gap - growth < limit;
+         entry++) {
         const wold_stretch *stretch = &q->water->stretches[entry->stretch];
         limit = wold_min(limit, wold_bearing_from(stretch, q->x, q->z).distance -
                                     wold_bed_half_width(stretch, q->bed_spacing));
@@ -49,9 +48,14 @@ static double nearest_river_edge(const query *q, double limit)
 
 /* Waters count less the further they are beyond the nearest, so that the surface has no step where
  * one takes over from another. */
+static double blend_width(double nearest)
+{
+    return 0.75 + 0.4 * wold_max(nearest, 0);
+}
+
 static double weight_for(double edge, double nearest)
 {
-    const double share = 1 - (edge - nearest) / (0.75 + 0.4 * wold_max(nearest, 0));
+    const double share = 1 - (edge - nearest) / blend_width(nearest);
     return share > 0 ? share * share : 0;
 }
 
@@ -59,30 +63,41 @@ static double weight_for(double edge, double nearest)
 static double add_rivers(const query *q, wold_water_point *sum)
 {
     const double growth = wold_bed_growth(q->bed_spacing);
+    const double limit = sum->edge + blend_width(sum->edge);
     double total = 0;
-    for (const wold_stretch_entry *entry = q->first; entry < q->end; entry++) {
-        if (weight_for(entry->gap - growth, sum->edge) == 0)
-            continue;
+    for (const wold_stretch_entry *entry = q->first; entry < q->end && entry->gap - growth < limit;
+         entry++) {
         const wold_stretch *s = &q->water->stretches[entry->stretch];
         const wold_bearing at = wold_bearing_from(s, q->x, q->z);
-        const double weight =
-            weight_for(at.distance - wold_bed_half_width(s, q->bed_spacing), sum->edge);
-        const double t = wold_clamp(at.t, 0, 1);
+        const double edge = at.distance - wold_bed_half_width(s, q->bed_spacing);
+        if (edge >= limit)
+            continue;
+        const double weight = weight_for(edge, sum->edge), t = wold_clamp(at.t, 0, 1);
         sum->surface += weight * (s->y + t * s->dy);
         sum->along += weight * (s->along + at.t * s->length);
-        sum->across += weight * ((q->z - s->z) * s->dx - (q->x - s->x) * s->dz) / s->length;
+        sum->across += weight * ((q->z - s->z) * s->dx - (q->x - s->x) * s->dz) * s->per_length;
         total += weight;
     }
     return total;
+}
+
+/* The index's square that holds a place, if a river's edge may be within `reach`; else -1. */
+static inline int64_t square_near_river(const wold_water *water, double x, double z, double spacing,
+                                        double reach)
+{
+    const int64_t square = wold_stretch_square(&water->index, x, z);
+    const bool near =
+        square >= 0 && spacing <= WOLD_BED_COARSEST &&
+        water->index.nearest[square] < reach + wold_bed_growth(wold_bed_spacing(spacing));
+    return near ? square : -1;
 }
 
 bool wold_water_at(const wold_water *water, double x, double z, double spacing, double reach,
                    wold_water_point *point)
 {
     query q = {water, x, z, wold_bed_spacing(spacing)};
-    const int64_t square = wold_stretch_square(&water->index, x, z);
-    if (spacing <= WOLD_BED_COARSEST && square >= 0 &&
-        water->index.nearest[square] - wold_bed_growth(q.bed_spacing) < reach) {
+    const int64_t square = square_near_river(water, x, z, spacing, reach);
+    if (square >= 0) {
         q.first = water->index.entries + water->index.starts[square];
         q.end = water->index.entries + water->index.starts[square + 1];
     }
@@ -157,11 +172,15 @@ void wold_water_sample(const wold_water *water, const wold_samples *at, double *
         return;
     for (size_t i = 0; i < at->count; i++) {
         wold_water_point point;
-        if (!wold_water_at(water, at->x[i], at->z[i], at->spacing, bank_width, &point))
+        const double x = at->x[i], z = at->z[i];
+        if ((square_near_river(water, x, z, at->spacing, bank_width) < 0 &&
+             far_from_lakes(water, x, z, bank_width)) ||
+            !wold_water_at(water, x, z, at->spacing, bank_width, &point))
             continue;
         /* The table sinks, so that whatever is painted or planted by it fades out. */
         const double sunk = 4 * wold_max(point.edge / bank_width - 0.25, 0);
-        /* A river that has fallen to the water level still needs a bridge, not a causeway. */
-        y[i] = wold_max(point.surface - sunk, water->level + (point.edge < 0 ? 1e-3 : 0));
+        /* Roads take level water for a lake, and may close it with a causeway. */
+        const double crown = 2e-5 * wold_max(-point.edge, 0) * (1 - point.lake_share);
+        y[i] = wold_max(point.surface - sunk, water->level) + crown;
     }
 }

@@ -16,7 +16,8 @@ typedef struct wold_bearing {
 static inline wold_bearing wold_bearing_from(const wold_stretch *stretch, double x, double z)
 {
     const double dx = x - stretch->x, dz = z - stretch->z;
-    const double t = (dx * stretch->dx + dz * stretch->dz) / (stretch->length * stretch->length);
+    const double t =
+        (dx * stretch->dx + dz * stretch->dz) * (stretch->per_length * stretch->per_length);
     const double on = wold_clamp(t, 0, 1);
     return (wold_bearing){t, wold_hypot(dx - on * stretch->dx, dz - on * stretch->dz)};
 }

@@ -19,12 +19,13 @@
 /* A few metres of a river, heading downstream. */
 typedef struct wold_stretch {
     double x, y, z, dx, dy, dz;
-    double length, along; /* along grows downstream, without a jump at junctions */
+    double length, per_length;
+    double along; /* along grows downstream, without a jump at junctions */
     double half_width, depth;
     double valley; /* how far from the water's edge the land may be cut */
 } wold_stretch;
 
-/* For each square of a grid, the stretches that may change its ground. */
+/* For each square of a grid, the stretches that may change its ground, nearest first. */
 typedef struct wold_stretch_index {
     double corner, per_metre; /* the squares start at x = z = corner */
     uint32_t side;
