@@ -8,8 +8,6 @@
 
 #include "cli.h"
 
-#pragma weak wold_road_describe
-
 static const char *const grounds[] = {"field", "tiles", NULL};
 static const char *const forests[] = {"field", "tiles", "none", NULL};
 static const char *const compressions[] = {"auto", "meshopt", "none", NULL};
