@@ -1,6 +1,6 @@
 import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { Cover } from './forest/cover';
-import { Forest } from './forest/forest';
+import { loadForest } from './forest/load';
 import { detailTexture } from './ground/detail';
 import { FieldGround } from './ground/field';
 import { createSurround } from './ground/surround';
@@ -61,7 +61,7 @@ export class Viewer {
     if (terrain?.drawnAsField) this.add(new FieldGround(world, environment, detail));
     if (terrain) this.add(createSurround(world.heights, environment, detail));
     if (terrain) this.addLater(Cover.load(stage, world));
-    if (forest) this.addLater(Forest.load(stage, world, forest));
+    if (forest) this.addLater(loadForest(stage, world.files, forest));
   }
 
   /** `report` hears of faults that leave the rest of the world to be seen, such as a missing tile. */

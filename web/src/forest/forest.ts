@@ -1,38 +1,21 @@
-// The tree table drawn: models near the eye, and a card for each of the rest.
+// A table of trees drawn: models near the eye, and a card for each of the rest.
 import { DoubleSide, Group, MathUtils, Sphere, Uniform } from 'three';
 import type { Stage } from '../render/depth-map';
 import { Instances } from '../render/instances';
 import { Order, type Part, Pass, type View } from '../render/part';
 import { quads } from '../render/shapes';
-import type { Manifest } from '../world/manifest';
-import { Npz } from '../world/npz';
-import type { World } from '../world/world';
 import { drawPortraits, PORTRAIT_LAYOUT } from './portraits';
-import { loadSpecies, partMaterial, type Species } from './species';
+import { partMaterial, type Species } from './species';
 import { type Cell, TreeTable } from './table';
 
 /** Cards in one instance: GPUs are slow at instances of only two triangles. */
 const BATCH = 64;
-/** Metres within which every tree has a card. */
-const FULL_REACH = 1700;
-const MAX_MODEL_REACH = 100;
-/** What the models in view may come to, in the thickest of the forest. */
-const MODEL_TRIANGLES = 700_000;
-
-/** How far out models can be afforded, if the view takes in a third of the circle. */
-function affordableReach(table: TreeTable, species: Species[]): number {
-  const densest = table.cells.reduce(
-    (most, { count, box }) =>
-      Math.max(most, count / ((box.max.x - box.min.x) * (box.max.z - box.min.z))),
-    1e-9,
-  );
-  const triangles = species.reduce((sum, kind) => sum + kind.triangles, 0) / species.length;
-  return MathUtils.clamp(
-    Math.sqrt((3 * MODEL_TRIANGLES) / (Math.PI * densest * triangles)),
-    20,
-    MAX_MODEL_REACH,
-  );
-}
+const MAX_MODEL_REACH = 110;
+/** What the models in view may come to, in a forest of the density below. */
+const MODEL_TRIANGLES = 750_000;
+const TREES_PER_SQUARE_METRE = 0.06;
+/** A model as simple as this is itself a stand-in for distant trees. */
+const STAND_IN_TRIANGLES = 16;
 
 function pushBatches(cards: Instances, first: number, count: number): void {
   for (let done = 0; done < count; done += BATCH)
@@ -41,20 +24,28 @@ function pushBatches(cards: Instances, first: number, count: number): void {
 
 export class Forest implements Part {
   readonly object = new Group();
+  readonly table = new TreeTable();
   /** For each species, its parts. */
   private readonly models: Instances[][];
   private readonly cards: Instances;
   private readonly shadowCards: Instances;
   private readonly modelReach: number;
 
-  private constructor(
+  /** Beyond `fullReach` metres the trees thin out, and those that are left grow to fill the gaps. */
+  constructor(
     stage: Stage,
-    readonly table: TreeTable,
     species: Species[],
+    private readonly fullReach: number,
   ) {
     const { environment } = stage;
-    this.modelReach = affordableReach(table, species);
-    const uniforms = { ...table.createUniforms(), modelReach: new Uniform(this.modelReach) };
+    const triangles = species.reduce((sum, kind) => sum + kind.triangles, 0) / species.length;
+    // The view takes in about a third of the circle.
+    const affordable = Math.sqrt(
+      (3 * MODEL_TRIANGLES) / (Math.PI * TREES_PER_SQUARE_METRE * triangles),
+    );
+    const standIn = triangles <= STAND_IN_TRIANGLES;
+    this.modelReach = standIn ? 1 : MathUtils.clamp(affordable, 20, MAX_MODEL_REACH);
+    const uniforms = { ...this.table.uniforms, modelReach: new Uniform(this.modelReach) };
     this.models = species.map(({ parts }) =>
       parts.map(
         (part) =>
@@ -66,7 +57,7 @@ export class Forest implements Part {
     );
     for (const model of this.models.flat()) model.renderOrder = Order.nearTrees;
 
-    const { colours, normals } = drawPortraits(stage, species);
+    const { colours, normals } = drawPortraits(stage, species, standIn ? 32 : 256);
     const material = environment.material('tree_card', {
       defines: { ...PORTRAIT_LAYOUT, SPECIES_COUNT: species.length },
       uniforms: {
@@ -74,7 +65,7 @@ export class Forest implements Part {
         portraitColours: new Uniform(colours),
         portraitNormals: new Uniform(normals),
         crownRadii: new Uniform(species.map(({ radius }) => radius)),
-        fullReach: new Uniform(FULL_REACH),
+        fullReach: new Uniform(fullReach),
       },
       alphaToCoverage: true,
       side: DoubleSide,
@@ -86,30 +77,13 @@ export class Forest implements Part {
     this.object.add(...this.models.flat(), this.cards, this.shadowCards);
   }
 
-  static async load(
-    stage: Stage,
-    world: World,
-    info: NonNullable<Manifest['forest']>,
-  ): Promise<Forest> {
-    const { files, heights } = world;
-    const [table, species] = await Promise.all([
-      files.read(
-        info.table,
-        (bytes) => new TreeTable(new Npz(bytes), info.species.length, heights.extent),
-      ),
-      Promise.all(info.species.map((kind) => loadSpecies(files, kind))),
-    ]);
-    return new Forest(stage, table, species);
-  }
-
   update(view: View): void {
-    const seen = this.table.cells
-      .filter((cell) => view.frustum.intersectsBox(cell.box))
+    const seen = this.cellsIn(view)
       .map((cell) => ({ cell, distance: cell.box.distanceToPoint(view.eye) }))
       .sort((a, b) => a.distance - b.distance);
     for (const { cell, distance } of seen) {
       // The same thinning as the shader's, which fades each tree out at its own distance.
-      const share = Math.min(1, 1.2 * (FULL_REACH / distance) ** 2);
+      const share = Math.min(1, 1.2 * (this.fullReach / distance) ** 2);
       pushBatches(this.cards, cell.first, Math.ceil(share * cell.count));
       if (distance < this.modelReach) this.pushModels(view, cell);
     }
@@ -118,10 +92,12 @@ export class Forest implements Part {
   }
 
   updateShadow(sun: View): void {
-    for (const { first, count, box } of this.table.cells) {
-      if (sun.frustum.intersectsBox(box)) pushBatches(this.shadowCards, first, count);
-    }
+    for (const { first, count } of this.cellsIn(sun)) pushBatches(this.shadowCards, first, count);
     this.shadowCards.commit();
+  }
+
+  private cellsIn({ frustum }: View): Cell[] {
+    return [...this.table.cells].filter(({ shown, box }) => shown && frustum.intersectsBox(box));
   }
 
   private pushModels(view: View, cell: Cell): void {

@@ -16,7 +16,6 @@ import { partMaterial, type Species } from './species';
 
 /** The atlas's layout, which shaders/tree_card.glsl takes as macros. */
 export const PORTRAIT_LAYOUT = { ELEVATIONS: 8, AZIMUTHS: 2, FRAMES_ACROSS: 4, MARGIN: 1.06 };
-const FRAME_TEXELS = 256;
 
 function aim(camera: OrthographicCamera, radius: number, frame: number): void {
   const { ELEVATIONS, AZIMUTHS, MARGIN } = PORTRAIT_LAYOUT;
@@ -47,7 +46,7 @@ function drawLayer(
     aim(camera, radius, frame);
     target.viewport
       .set(frame % FRAMES_ACROSS, Math.floor(frame / FRAMES_ACROSS), 1, 1)
-      .multiplyScalar(FRAME_TEXELS);
+      .multiplyScalar(target.width / FRAMES_ACROSS);
     // Three remakes the mipmaps of every layer after each render; once at the very end is enough.
     target.texture.generateMipmaps = layer === target.depth - 1 && frame === FRAMES_ACROSS ** 2 - 1;
     renderer.setRenderTarget(target, layer);
@@ -59,8 +58,9 @@ function drawLayer(
 export function drawPortraits(
   { renderer, environment }: Stage,
   species: Species[],
+  frameTexels: number,
 ): { colours: Texture; normals: Texture } {
-  const size = FRAME_TEXELS * PORTRAIT_LAYOUT.FRAMES_ACROSS;
+  const size = frameTexels * PORTRAIT_LAYOUT.FRAMES_ACROSS;
   const portrayNormals = new Uniform(false);
   const options = { uniforms: { portrayNormals }, defines: { PORTRAIT: true } };
   const scenes = species.map(({ parts }) =>

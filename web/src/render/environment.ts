@@ -15,7 +15,7 @@ import {
 import { reliefTexture } from '../ground/relief';
 import type { World } from '../world/world';
 import { noiseTexture } from './noise';
-import { filtered, floatTexture, plainTexture } from './textures';
+import { filtered, floatTexture, plainTexture, WHITE } from './textures';
 
 /** Unit vector from the ground to the sun. */
 export const TO_SUN = new Vector3(0.5, 0.72, 0.48).normalize();
@@ -91,7 +91,7 @@ export class Environment {
       name ? filtered(new Texture(await world.files.image(name)), 4) : fallback;
     const [control, canopy] = await Promise.all([
       map(world.manifest.terrain?.control, plainTexture(255, 0, 0, 0)),
-      map(world.manifest.canopyImage, plainTexture(255, 255, 255, 255)),
+      map(world.manifest.canopyImage, WHITE),
     ]);
     return new Environment(sharedUniforms(world, control, canopy));
   }
@@ -99,7 +99,7 @@ export class Environment {
   /** A material from shaders/NAME.glsl, which holds both stages and tells them apart by VERTEX. */
   material(name: string, options: MaterialOptions = {}): ShaderMaterial {
     const source = `#include <wold_environment>\n#include <wold_${name}>\n`;
-    return new ShaderMaterial({
+    const material = new ShaderMaterial({
       ...options,
       name,
       defines: options.defines ?? {},
@@ -107,6 +107,8 @@ export class Environment {
       vertexShader: `#define VERTEX\n${source}`,
       fragmentShader: source,
     });
+    Object.assign(material.defaultAttributeValues, { color: [1, 1, 1, 1] });
+    return material;
   }
 
   /** The same shader with DEPTH_ONLY defined, for the passes that want only shapes. */

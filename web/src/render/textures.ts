@@ -47,3 +47,5 @@ export function floatTexture(
 export function plainTexture(...rgba: [number, number, number, number]): DataTexture {
   return filtered(new DataTexture(new Uint8Array(rgba), 1, 1), 1);
 }
+
+export const WHITE = plainTexture(255, 255, 255, 255);

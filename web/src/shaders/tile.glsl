@@ -1,19 +1,12 @@
-// Everything in a tile but water. GROUND, ROAD and TREE mark the surfaces that are lit their own way.
-
-#include <wold_foliage>
+// Everything in a tile but water and trees.
 
 varying vec3 vAt, vNormal;
 varying vec2 vUv;
 varying vec4 vColour;
-#ifdef TREE
-// The light that reaches the tree, the rise of this point, and the tree's height.
-varying vec4 vTree;
-#endif
 
 #ifdef VERTEX
 
 attribute vec4 color;
-uniform float modelHeight;
 
 void main() {
   mat4 toWorld = modelMatrix;
@@ -25,14 +18,7 @@ void main() {
   vUv = uv;
   vColour = color;
   float pull = 0.0;
-  #if defined(TREE) && !defined(DEPTH_ONLY)
-  float height = modelHeight * length(toWorld[1].xyz);
-  Stand stand = standAt(toWorld[3].xyz, height);
-  vTree = vec4(stand.light, position.y / modelHeight, height);
-  #ifdef CUT_OUT
-  vColour.rgb *= stand.tint;
-  #endif
-  #elif !defined(GROUND) && !defined(DEPTH_ONLY)
+  #if !defined(GROUND) && !defined(DEPTH_ONLY)
   // Far off, the depth buffer cannot tell a road from the ground a hand's breadth beneath it.
   pull = 0.002 * smoothstep(100.0, 1500.0, distance(vAt, cameraPosition));
   #endif
@@ -85,16 +71,6 @@ vec3 shade(vec3 albedo, vec3 normal) {
   ground.albedo = albedo;
   #endif
   return lightGround(ground, vAt, normal, relief);
-}
-
-#elif defined(TREE)
-
-vec3 shade(vec3 albedo, vec3 normal) {
-  #ifdef CUT_OUT
-  return lightTree(albedo, vAt, normal, vTree.xy, vTree.z, vTree.w, 1.0);
-  #else
-  return lightTree(albedo, vAt, normal, vTree.xy, vTree.z, vTree.w, 0.0);
-  #endif
 }
 
 #else

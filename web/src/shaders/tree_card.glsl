@@ -49,7 +49,7 @@ void main() {
   vec2 corner = (position.xy * 2.0 - 1.0) * halfSize;
   vAt = middle + vRight * corner.x + cross(vFront, vRight) * corner.y;
 
-  int variant = int(tree.yaw / (2.0 * PI) * 255.0 + 0.5);
+  int variant = int(tree.yaw / PI * 128.0 + 0.5);
   bool mirrored = (variant & 1) == 1;
   int frame = int(row) * AZIMUTHS + (variant >> 1) % AZIMUTHS;
   vec2 inFrame = vec2(mirrored ? 1.0 - position.x : position.x, position.y);

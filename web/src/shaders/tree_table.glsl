@@ -15,7 +15,7 @@ Tree readTree(int index) {
   ivec2 at = ivec2(index % width, index / width);
   vec4 place = texelFetch(treePlaces, at, 0);
   vec4 traits = texelFetch(treeTraits, at, 0);
-  return Tree(place.xyz, place.w, traits.x * 2.0 * PI, traits.y, traits.z, int(traits.w * 255.0 + 0.5));
+  return Tree(place.xyz, place.w, traits.x * 255.0 / 128.0 * PI, traits.y, traits.z, int(traits.w * 255.0 + 0.5));
 }
 
 // Runs from 0 to 1 as the card fades in, and on to 2 as the model fades out. Each tree has its own

@@ -7,14 +7,13 @@ import {
   Vector4,
 } from 'three';
 import type { Environment } from '../render/environment';
-import { plainTexture } from '../render/textures';
+import { WHITE } from '../render/textures';
 
 /** Past this many metres a texel, the control map says less than a tile's own colours do. */
 const COARSEST_CONTROL = 12;
 
 /** Makes the viewer's own material for each glTF material of a tile. */
 export class TileMaterials {
-  private readonly white = plainTexture(255, 255, 255, 255);
   private readonly fineMaps: boolean;
 
   constructor(
@@ -26,8 +25,7 @@ export class TileMaterials {
       controlMap.value.width > 1 && extent.value / controlMap.value.width <= COARSEST_CONTROL;
   }
 
-  /** `treeHeight` is the height of the model, for a part of a tree. */
-  create(source: MeshStandardMaterial, treeHeight?: number): ShaderMaterial {
+  create(source: MeshStandardMaterial): ShaderMaterial {
     if (source.name === 'water') {
       return this.environment.material('water', {
         transparent: true,
@@ -38,28 +36,25 @@ export class TileMaterials {
     const GROUND = source.name === 'ground';
     const FINE_MAPS = GROUND && this.fineMaps;
     const CUT_OUT = source.alphaTest > 0;
-    const material = this.environment.material('tile', {
+    return this.environment.material('tile', {
       defines: {
         GROUND,
         FINE_MAPS,
         CUT_OUT,
-        TREE: treeHeight !== undefined,
+
         BLENDED: source.transparent,
       },
       uniforms: {
-        map: new Uniform((FINE_MAPS ? null : source.map) ?? this.white),
+        map: new Uniform((FINE_MAPS ? null : source.map) ?? WHITE),
         detailMap: new Uniform(this.detail),
         baseColour: new Uniform(new Vector4(...source.color.toArray(), source.opacity)),
         emissive: new Uniform(source.emissive.clone().multiplyScalar(source.emissiveIntensity)),
         roughness: new Uniform(source.roughness),
         metalness: new Uniform(source.metalness),
-        modelHeight: new Uniform(treeHeight ?? 1),
       },
       side: source.side,
       transparent: source.transparent,
       alphaToCoverage: CUT_OUT,
     });
-    Object.assign(material.defaultAttributeValues, { color: [1, 1, 1, 1] });
-    return material;
   }
 }

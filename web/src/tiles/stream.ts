@@ -2,24 +2,26 @@
 import type { Tile } from '3d-tiles-renderer/core';
 import { TilesRenderer } from '3d-tiles-renderer/three';
 import {
-  Box3,
   type BufferGeometry,
   Group,
   InstancedMesh,
   Mesh,
   type MeshStandardMaterial,
   type Object3D,
-  type ShaderMaterial,
+  type Material,
   type Texture,
 } from 'three';
 import type { Stage } from '../render/depth-map';
 import { type Part, Pass, type View } from '../render/part';
+import { WHITE } from '../render/textures';
 import { describe, WorldError } from '../world/files';
 import { TILESET } from '../world/manifest';
 import type { World } from '../world/world';
 import { Batches } from './batches';
 import { SharedTextures, useTileLoader } from './loader';
 import { TileMaterials } from './materials';
+import type { TileInstances } from './models';
+import { Woods } from './woods';
 
 /** Pixels of error that a tile may show before its children replace it. */
 const ERROR_PIXELS = 6;
@@ -34,24 +36,15 @@ interface LoadedTile {
   engineData: { textures: Texture[] | null };
 }
 
-/** The glTF node that a mesh came from: itself, or the group that holds the node's several parts. */
-function nodeOf(mesh: Object3D): Object3D {
-  return 'name' in mesh.userData || !mesh.parent ? mesh : mesh.parent;
+/** The meshes of a glTF node of trees: itself, or its parts. None for any other node. */
+function treeParts(node: Object3D): TileInstances[] {
+  if (!String(node.userData.name).startsWith('tree')) return [];
+  return [node, ...node.children].filter(
+    (part): part is TileInstances => part instanceof InstancedMesh,
+  );
 }
 
-function heightOf(node: Object3D): number {
-  const box = new Box3();
-  node.traverse((part) => {
-    if (!(part instanceof Mesh)) return;
-    const { geometry } = part as TileMesh;
-    geometry.computeBoundingBox();
-    if (geometry.boundingBox) box.union(geometry.boundingBox);
-  });
-  return box.max.y;
-}
-
-function passesOf(material: string, isTree: boolean): number[] {
-  if (isTree) return [Pass.shadow];
+function passesOf(material: string): number[] {
   if (material === 'ground') return [Pass.tiledGround];
   return material === 'water' ? [Pass.obstacle] : [Pass.shadow, Pass.obstacle];
 }
@@ -64,6 +57,7 @@ export class TileStream implements Part {
   private readonly materials: TileMaterials;
   private readonly shared: SharedTextures;
   private readonly batches = new Batches();
+  private readonly woods: Woods;
   private batchedRevision = 0;
   private opened = false;
 
@@ -77,8 +71,11 @@ export class TileStream implements Part {
     const tiles = (this.tiles = new TilesRenderer(files.url(TILESET)));
     this.materials = new TileMaterials(stage.environment, detail);
     this.shared = new SharedTextures(files, report);
+    this.woods = new Woods(stage, ({ material }) => this.shared.keep(material.map) ?? WHITE);
     useTileLoader(tiles.manager, this.shared);
     tiles.errorTarget = ERROR_PIXELS;
+    // What is just out of view may still cast a shadow into it.
+    tiles.displayActiveTiles = true;
     tiles.autoDisableRendererCulling = false;
     tiles.registerPlugin({
       // A root's transform places the world on the globe; extras, and so the viewer, stay local.
@@ -88,8 +85,12 @@ export class TileStream implements Part {
       disposeTile: (tile: LoadedTile) => this.keepSharedTextures(tile),
     });
     tiles.addEventListener('load-root-tileset', () => (this.opened = true));
-    tiles.addEventListener('load-model', ({ scene }) => this.dress(scene));
-    tiles.addEventListener('tile-visibility-change', () => this.revision++);
+    tiles.addEventListener('load-model', ({ scene }) => this.receive(scene));
+    tiles.addEventListener('dispose-model', ({ scene }) => this.woods.release(scene));
+    tiles.addEventListener('tile-visibility-change', ({ scene, visible }) => {
+      this.woods.setShown(scene, visible);
+      this.revision++;
+    });
     tiles.addEventListener('load-error', ({ url, error }) => {
       this.opened = true;
       report(
@@ -101,7 +102,7 @@ export class TileStream implements Part {
     });
     tiles.group.rotation.x = -Math.PI / 2;
     tiles.group.updateMatrixWorld();
-    this.object.add(tiles.group, this.batches.object);
+    this.object.add(tiles.group, this.batches.object, this.woods.object);
   }
 
   /** Tiles that are wanted and not yet here. */
@@ -120,7 +121,12 @@ export class TileStream implements Part {
     tiles.update();
   }
 
-  update(): void {
+  updateShadow(sun: View): void {
+    this.woods.updateShadow(sun);
+  }
+
+  update(view: View): void {
+    this.woods.update(view);
     if (this.batchedRevision === this.revision) return;
     this.batchedRevision = this.revision;
     this.batches.show(this.tiles.group.children);
@@ -131,36 +137,31 @@ export class TileStream implements Part {
     engineData.textures &&= engineData.textures.filter((texture) => !this.shared.has(texture));
   }
 
-  private dress(scene: Object3D): void {
+  private receive(scene: Object3D): void {
     scene.matrixWorld.multiplyMatrices(this.tiles.group.matrixWorld, scene.matrix);
     for (const child of scene.children) child.updateMatrixWorld(true);
-    scene.traverse((object) => {
-      if (!(object instanceof Mesh)) return;
-      const mesh = object as TileMesh;
+    scene.traverse((node) => {
+      const trees = treeParts(node).filter((part) => part.visible);
+      if (trees.length > 0) this.woods.adopt(scene, trees);
+      for (const part of trees) part.visible = false;
+      if (!node.visible || !(node instanceof Mesh)) return;
+      const mesh = node as TileMesh;
       const source = mesh.material;
-      const node = nodeOf(mesh);
-      const name = String(node.userData.name);
-      const isTree = mesh instanceof InstancedMesh && name.startsWith('tree');
-      const finish = <T extends Mesh>(target: T) => {
-        for (const pass of passesOf(source.name, isTree)) target.layers.enable(pass);
-        return Object.assign(target, {
-          material: this.materials.create(source, isTree ? heightOf(node) : undefined),
+      if (mesh instanceof InstancedMesh) {
+        this.batches.adopt(scene, mesh as TileInstances, (batch) => {
+          this.shared.keep(source.map);
+          this.dress(batch, source);
         });
-      };
-      // An embedded texture goes with its tile, and so cannot serve a batch.
-      if (mesh instanceof InstancedMesh && (!source.map || this.shared.has(source.map))) {
-        const model = JSON.stringify([
-          name,
-          source.name,
-          (mesh as TileMesh).geometry.attributes.position.count,
-        ]);
-        this.batches.adopt(scene, mesh as InstancedMesh, model, (geometry) =>
-          finish(new InstancedMesh<BufferGeometry, ShaderMaterial>(geometry, undefined, 0)),
-        );
+        mesh.visible = false;
       } else {
-        const { material } = finish(mesh as Mesh);
+        const material = this.dress(mesh, source);
         source.addEventListener('dispose', () => material.dispose());
       }
     });
+  }
+
+  private dress(mesh: Mesh, source: MeshStandardMaterial): Material {
+    for (const pass of passesOf(source.name)) mesh.layers.enable(pass);
+    return (mesh.material = this.materials.create(source));
   }
 }

@@ -1,0 +1,112 @@
+// The trees in tiles, moved into tables, so that all but the nearest cost two triangles each.
+import {
+  Box3,
+  BufferGeometry,
+  Float32BufferAttribute,
+  Group,
+  type Object3D,
+  type Texture,
+  Vector3,
+} from 'three';
+import { Forest } from '../forest/forest';
+import { Species, type SpeciesPart } from '../forest/species';
+import type { Cell, Trees } from '../forest/table';
+import type { Stage } from '../render/depth-map';
+import type { Part, View } from '../render/part';
+import { eachPlacing, fingerprint, type TileInstances } from './models';
+
+/** Coarser tiles hold fewer trees already, so there is no need to thin them again. */
+const NO_THINNING = 1e9;
+
+/** A copy of a mesh, made one unit tall, with its material's colour in its vertices. */
+function unitPart(
+  { geometry, material }: TileInstances,
+  height: number,
+  texture: Texture,
+): SpeciesPart {
+  const { position } = geometry.attributes;
+  const colour = geometry.hasAttribute('color') ? geometry.attributes.color : undefined;
+  const [positions, colours]: number[][] = [[], []];
+  for (let i = 0; i < position.count; i++) {
+    positions.push(...new Vector3().fromBufferAttribute(position, i).divideScalar(height));
+    colours.push(
+      ...material.color.toArray().map((value, c) => value * (colour?.getComponent(i, c) ?? 1)),
+    );
+  }
+  return {
+    geometry: new BufferGeometry()
+      .copy(geometry)
+      .setAttribute('position', new Float32BufferAttribute(positions, 3))
+      .setAttribute('color', new Float32BufferAttribute(colours, 3)),
+    texture,
+    foliage: material.alphaTest > 0 || material.transparent,
+  };
+}
+
+function treesOf(mesh: TileInstances, modelHeight: number): Trees {
+  const { count } = mesh;
+  const [positions, yaws, heights] = [3, 1, 1].map((width) => new Float32Array(width * count));
+  eachPlacing(mesh, ({ elements: m }, i) => {
+    for (let axis = 0; axis < 3; axis++) positions[3 * i + axis] = m[12 + axis];
+    yaws[i] = Math.atan2(m[8], m[10]);
+    heights[i] = m[5] * modelHeight;
+  });
+  return { positions, yaws, heights, species: new Uint8Array(count) };
+}
+
+export class Woods implements Part {
+  readonly object = new Group();
+  /** One for each model. */
+  private readonly forests = new Map<string, Forest>();
+  private readonly stands = new Map<Object3D, { forest: Forest; cells: Cell[] }[]>();
+
+  /** `textureOf` gives a texture that will outlast the mesh's tile. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly textureOf: (mesh: TileInstances) => Texture,
+  ) {}
+
+  /** Takes over the parts of one tree node of a tile. */
+  adopt(tile: Object3D, parts: TileInstances[]): void {
+    const box = new Box3();
+    for (const { geometry } of parts) {
+      geometry.computeBoundingBox();
+      box.union(geometry.boundingBox ?? box);
+    }
+    const height = box.max.y;
+    const model = parts.map(fingerprint).join();
+    let forest = this.forests.get(model);
+    if (!forest) {
+      const species = new Species(
+        parts.map((part) => unitPart(part, height, this.textureOf(part))),
+      );
+      forest = new Forest(this.stage, [species], NO_THINNING);
+      this.forests.set(model, forest);
+      this.object.add(forest.object);
+    }
+    const cells = forest.table.add(treesOf(parts[0], height));
+    for (const cell of cells) cell.shown = false;
+    this.stands.set(tile, [...(this.stands.get(tile) ?? []), { forest, cells }]);
+  }
+
+  release(tile: Object3D): void {
+    for (const { forest, cells } of this.stands.get(tile) ?? []) {
+      for (const cell of cells) forest.table.cells.delete(cell);
+    }
+    this.stands.delete(tile);
+  }
+
+  setShown(tile: Object3D, shown: boolean): void {
+    for (const { cells } of this.stands.get(tile) ?? []) {
+      for (const cell of cells) cell.shown = shown;
+    }
+  }
+
+  update(view: View): void {
+    for (const forest of this.forests.values()) forest.update(view);
+  }
+
+  updateShadow(sun: View): void {
+    for (const forest of this.forests.values()) forest.updateShadow(sun);
+  }
+}
