@@ -1,4 +1,4 @@
-import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { CustomToneMapping, MathUtils, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { Cover } from './forest/cover';
 import { loadForest } from './forest/load';
 import { detailTexture } from './ground/detail';
@@ -12,7 +12,6 @@ import { createSky } from './render/sky';
 import { TileStream } from './tiles/stream';
 import type { World } from './world/world';
 
-const EXPOSURE = 0.62;
 /** Finer screens are drawn at this many pixels and scaled up: the cost is mostly per pixel. */
 const MAX_PIXELS = 2560 * 1440;
 
@@ -26,8 +25,7 @@ function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
   if (!context)
     throw new Error('The viewer needs WebGL 2, which this browser lacks or has turned off.');
   const renderer = new WebGLRenderer({ canvas, context });
-  renderer.toneMapping = ACESFilmicToneMapping;
-  renderer.toneMappingExposure = EXPOSURE;
+  renderer.toneMapping = CustomToneMapping;
   renderer.info.autoReset = false;
   return renderer;
 }

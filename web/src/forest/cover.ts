@@ -12,7 +12,7 @@ const CELL_METRES = 8;
 const REACH = 80;
 /** Cover is at its full density out to this share of its reach. */
 const DENSE_SHARE = 0.4;
-const CARDS = 2;
+const CARDS = 3;
 const CLUMPS_PER_BATCH = 16;
 const MAX_KINDS = 16;
 /** Clumps per square metre. */

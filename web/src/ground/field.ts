@@ -8,7 +8,7 @@ import { gridIndices } from '../render/shapes';
 import { floatTexture } from '../render/textures';
 import type { Heights } from '../world/heights';
 import type { World } from '../world/world';
-import { Bores, MAX_PIECES } from './bores';
+import { Bores, MAX_MOUTHS } from './bores';
 import { buildLevels, PATCH_CELLS, patchRanges } from './levels';
 
 /** A level is drawn out to this many of its own cells. Under 5 patches, neighbours would crack. */
@@ -39,7 +39,7 @@ export class FieldGround implements Part {
 
   constructor(world: World, environment: Environment, detail: Texture) {
     this.heights = world.heights;
-    this.bores = new Bores(world);
+    this.bores = new Bores(world.network);
     const { top, atlas, width, height, offsets } = buildLevels(world.heights, world.network);
     this.ranges = patchRanges(world.heights, top);
     const uniforms = {
@@ -50,7 +50,7 @@ export class FieldGround implements Part {
       clearance: this.clearance,
     };
     [this.whole, this.pierced] = [false, true].map((PIERCED) => {
-      const defines = { PIERCED, MAX_PIECES, REACH_CELLS, LEVEL_COUNT: offsets.length };
+      const defines = { PIERCED, MAX_MOUTHS, REACH_CELLS, LEVEL_COUNT: offsets.length };
       const patches = new Instances(
         patchGeometry(),
         environment.material('field', { uniforms, defines }),

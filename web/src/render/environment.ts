@@ -45,6 +45,9 @@ for (const [path, source] of Object.entries(SHADERS)) {
   Object.assign(ShaderChunk, { [path.replace(/.*\/(\w+)\.glsl/, 'wold_$1')]: source });
 }
 
+// In three's own slot, so that its stock materials are mapped the same way.
+ShaderChunk.tonemapping_pars_fragment = SHADERS['../shaders/tone.glsl'];
+
 /** Stands for "no such level" in a uniform. */
 const FAR_AWAY = 1e7;
 
@@ -68,7 +71,7 @@ function sharedUniforms(world: World, control: Texture, canopy: Texture) {
     controlToMaterials: new Uniform(new Matrix4().fromArray(layerColumns)),
     canopyMap: new Uniform(canopy),
     noiseMap: new Uniform(noiseTexture()),
-    crownColour: new Uniform(new Color(0.04, 0.068, 0.022)),
+    crownColour: new Uniform(new Color(0.058, 0.098, 0.03)),
     nearShadowMap: new Uniform<Texture | null>(null),
     farShadowMap: new Uniform<Texture | null>(null),
     nearShadowMatrix: new Uniform(new Matrix4()),

@@ -80,7 +80,7 @@ void main() {
   if (alpha < 0.05) discard;
   // Lit as the ground is, so that the two meet without a seam.
   float sun = vLight.x * mix(0.07, 1.0, castLight(vAt, vNormal, vLight.y));
-  vec3 light = daylight(vNormal, sun, skyThroughCanopy(vLight.y)) * mix(1.15, 0.85, vUv.y);
+  vec3 light = daylight(vNormal, sun, skyThroughCanopy(vLight.y)) * mix(1.0, 0.7, vUv.y);
   display(throughHaze(texel.rgb * vTint * light, vAt), alpha);
 }
 

@@ -115,23 +115,24 @@ uniform mat4 nearShadowMatrix, farShadowMatrix;
 
 vec3 hazeColour(vec3 ray) {
   float sunward = dot(ray, toSun) * 0.5 + 0.5;
-  return mix(vec3(0.6, 0.78, 1.04), vec3(1.05, 1.08, 1.1), sunward * sunward * sunward);
+  return mix(vec3(0.66, 0.9, 1.25), vec3(1.15, 1.25, 1.38), sunward * sunward * sunward);
 }
 
 vec3 clearSky(vec3 ray) {
   float glow = max(dot(ray, toSun), 0.0);
-  vec3 blue = vec3(0.1, 0.27, 0.76) + vec3(0.9, 0.8, 0.6) * (0.3 * pow(glow, 6.0) + pow(glow, 90.0));
-  return mix(blue, hazeColour(ray), exp(-4.6 * max(ray.y, 0.0)));
+  vec3 blue = vec3(0.11, 0.31, 0.8) + vec3(0.9, 0.8, 0.6) * (0.3 * pow(glow, 6.0) + pow(glow, 90.0));
+  return mix(blue, hazeColour(ray), exp(-5.5 * max(ray.y, 0.0)));
 }
 
 vec3 cloudySky(vec3 ray) {
   // The layer curves down to the horizon, and is too far off to move with the eye.
-  vec2 at = ray.xz / (max(ray.y, 0.0) + 0.14) * 0.115 + time * vec2(0.0005, 0.0002);
-  float billow = 0.13 * noise(at * 4.3).r + 0.3 * noise(at * 0.31 + 0.2).r;
+  vec2 at = ray.xz / (max(ray.y, 0.0) + 0.22) * 0.17 + time * vec2(0.0005, 0.0002);
+  float billow = 0.15 * noise(at * 5.3).r + 0.3 * noise(at * 0.31 + 0.2).r;
   float density = noise(at).r + billow;
-  float sunward = noise(at + toSun.xz * 0.012).r + billow;
-  float shade = clamp(0.9 * smoothstep(0.2, 0.85, density) + 1.6 * (sunward - density), 0.0, 1.0);
-  vec3 cloud = mix(vec3(1.9, 1.85, 1.78), vec3(0.72, 0.8, 0.96), shade);
+  // A cloud's near edge shows its lit flank, and its far side the shaded base.
+  float nearer = noise(at - ray.xz * 0.022 + toSun.xz * 0.01).r + billow;
+  float shade = smoothstep(0.0, 0.75, nearer + 0.25 * (nearer - density)) * smoothstep(0.1, 0.4, density);
+  vec3 cloud = mix(vec3(2.7, 2.6, 2.45), vec3(0.78, 0.9, 1.12), shade);
   float cover = smoothstep(0.1, 0.42, density) * smoothstep(0.0, 0.14, ray.y);
   return mix(clearSky(ray), cloud, 0.94 * cover);
 }
@@ -181,10 +182,10 @@ vec3 throughHaze(vec3 colour, vec3 at) {
   float start = max(cameraPosition.y - lowest, 0.0) / scale;
   float end = max(at.y - lowest, 0.0) / scale;
   float density = abs(end - start) < 0.01 ? exp(-start) : (exp(-start) - exp(-end)) / (end - start);
-  float depth = density * range / max(21000.0, 1.6 * extent);
+  float depth = density * range / max(26000.0, 1.6 * extent);
   float beyond = length(max(abs(at.xz) / extent - 0.5, 0.0));
   depth += 0.45 * beyond + 0.3 * beyond * beyond * beyond;
-  return mix(hazeColour(ray / range), colour, exp(-depth * vec3(0.8, 0.95, 1.2)));
+  return mix(hazeColour(ray / range), colour, exp(-depth * vec3(0.72, 0.92, 1.25)));
 }
 
 void display(vec3 colour, float alpha) {

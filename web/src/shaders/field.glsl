@@ -40,17 +40,17 @@ void main() {
 #include <wold_ground>
 
 #ifdef PIERCED
-uniform int boreCount;
-uniform vec4 boreEnds[2 * MAX_PIECES];
+uniform int mouthCount;
+uniform vec4 mouthEnds[2 * MAX_MOUTHS];
 
-bool insideBore(vec3 at) {
-  for (int i = 0; i < boreCount; i++) {
-    vec4 from = boreEnds[2 * i], to = boreEnds[2 * i + 1];
-    vec2 along = to.xz - from.xz;
-    float t = dot(at.xz - from.xz, along) / dot(along, along);
-    vec3 offset = at - mix(from.xyz, to.xyz, t);
-    vec2 section = vec2(length(offset.xz) / from.w, offset.y / to.w);
-    if (abs(t - 0.5) < 0.56 && offset.y > -0.1 && dot(section, section) < 1.0) return true;
+bool insideMouth(vec3 at) {
+  for (int i = 0; i < mouthCount; i++) {
+    vec4 outer = mouthEnds[2 * i], inner = mouthEnds[2 * i + 1];
+    vec2 along = inner.xz - outer.xz;
+    float t = dot(at.xz - outer.xz, along) / dot(along, along);
+    vec3 offset = at - mix(outer.xyz, inner.xyz, t);
+    // The box reaches below the road, whose low side may be banked well under its crown.
+    if (t > 0.0 && t < 1.0 && length(offset.xz) < outer.w && offset.y > -1.5 && offset.y < inner.w) return true;
   }
   return false;
 }
@@ -62,7 +62,7 @@ void main() {
   Ground ground = paintGround(vAt, normal, materialWeights(vAt.xz), relief.a * 2.0 - 1.0);
   display(throughHaze(lightGround(ground, vAt, normal, relief), vAt), 1.0);
   #ifdef PIERCED
-  if (insideBore(vAt)) discard;
+  if (insideMouth(vAt)) discard;
   #endif
 }
 

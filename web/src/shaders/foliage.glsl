@@ -13,6 +13,10 @@ Stand standAt(vec3 base, float height) {
   vec2 grove = noise(base.xz / 900.0).rg;
   vec3 tint = (1.0 + (0.8 * own.x + 0.7 * grove.x) * vec3(0.4, 0.12, -0.1)) * (1.0 + 0.4 * own.y + 0.3 * grove.y);
   float sun = hillLight(readMap(reliefMap, base.xz), 0.6 * height) * cloudLight(base);
+  // Crowns shade each other more on a slope that faces away from the sun, which shapes far hills.
+  vec4 broad = textureLod(reliefMap, base.xz / extent + 0.5, log2(max(20.0 / spacing, 1.0)));
+  float aspect = max(dot(reliefNormal(broad), toSun), 0.0) / toSun.y;
+  sun *= mix(1.0, aspect * sqrt(aspect), smoothstep(60.0, 700.0, distance(base, cameraPosition)));
   return Stand(tint, vec2(sun, openness(base.xz)));
 }
 
@@ -22,7 +26,7 @@ Stand standAt(vec3 base, float height) {
 vec3 lightTree(vec3 albedo, vec3 at, vec3 normal, vec2 light, float rise, float height, float leafy) {
   float exposed = mix(smoothstep(0.15, 0.95, rise), 1.0, light.y);
   // A tree's shadow is cast by a card through its middle, which must not darken its own crown.
-  float shade = castLight(at + toSun * height * mix(0.04, 0.13, leafy), vec3(0.0), mix(0.1, 0.9, exposed));
+  float shade = castLight(at + toSun * height * mix(0.04, 0.13, leafy), vec3(0.0), mix(0.05, 0.8, exposed));
   float facing = dot(normal, toSun);
   float diffuse = mix(max(facing, 0.0), max(facing * 0.7 + 0.3, 0.0), leafy);
   float backlit = leafy * (0.08 + 0.5 * pow(max(dot(normalize(at - cameraPosition), toSun), 0.0), 3.0));

@@ -31,7 +31,7 @@ void main() {
   float sun = cloudLight(vAt);
   vec3 colour = mix(ground.albedo * daylight(ground.normal, sun, vec3(1.0)),
                     canopyLook(vAt, normal, sun), smoothstep(0.1, 0.6, 1.0 - openness(xz)));
-  vec4 water = shadeWater(vAt, ripples(vAt.xz, vec2(0.0)), waterLevel - y, sun);
+  vec4 water = shadeWater(vAt, ripples(vAt.xz), waterLevel - y, offshoreDepth(xz), sun);
   display(throughHaze(mix(colour, water.rgb, water.a), vAt), 1.0);
 }
 

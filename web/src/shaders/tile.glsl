@@ -66,7 +66,7 @@ vec3 shade(vec3 albedo, vec3 normal) {
   // The tile's own colours, with the grain of grass or of rock laid over them.
   float rocky = smoothstep(0.9, 1.0, albedo.r / max(albedo.g, 1e-3));
   vec4 weights = vec4(1.0 - rocky, 0.0, rocky, 0.0);
-  Ground ground = paintGround(vec3(vAt.x, vAt.y, vAt.z), normal, weights, 0.0);
+  Ground ground = paintGround(vAt, normal, weights, 0.0);
   if (vAt.y < snowLine - 200.0) albedo *= ground.albedo / (ALBEDO * weights);
   ground.albedo = albedo;
   #endif
@@ -75,12 +75,21 @@ vec3 shade(vec3 albedo, vec3 normal) {
 
 #else
 
+const vec3 LAMPLIGHT = vec3(0.7, 0.62, 0.52);
+
 vec3 shade(vec3 albedo, vec3 normal) {
   if (!gl_FrontFacing) normal = -normal;
   float above = vAt.y - groundHeight(vAt.xz);
   float open = mix(openness(vAt.xz), 1.0, smoothstep(4.0, 18.0, above));
   float sun = hillLight(readMap(reliefMap, vAt.xz), above) * cloudLight(vAt) * castLight(vAt, normal, open);
-  vec3 sky = skyThroughCanopy(open);
+  // In a tunnel the vertex colours are the lamps' light.
+  float buried = smoothstep(1.0, 7.0, -above);
+  vec3 sky = mix(skyThroughCanopy(open), LAMPLIGHT / ambientLight(normal), buried);
+  sun *= 1.0 - buried;
+  #ifdef CANOPY_BAKED
+  float baked = max(mix(DEEPEST_SHADE, 1.0, open), max(vColour.r, vColour.g));
+  albedo /= mix(baked, 1.0, buried);
+  #endif
   vec3 toEye = normalize(cameraPosition - vAt);
   float gloss = 1.0 - roughness;
   float power = 2.0 / max(pow(roughness, 4.0), 0.002);

@@ -33,14 +33,14 @@ void main() {
   // river never tear them.
   vec2 flow = 1.4 * downstream();
   float phase = fract(time / 3.0);
-  vec2 slope = mix(ripples(vAt.xz - flow * 3.0 * phase, vec2(0.0)),
-                   ripples(vAt.xz - flow * 3.0 * fract(phase + 0.5), vec2(0.0)), abs(2.0 * phase - 1.0));
+  vec2 slope = mix(ripples(vAt.xz - flow * 3.0 * phase),
+                   ripples(vAt.xz - flow * 3.0 * fract(phase + 0.5)), abs(2.0 * phase - 1.0));
   slope *= 1.0 + length(flow);
   // A coarse field misses narrow beds, and cannot say where the shore is.
   float depth = max(vAt.y - groundHeight(vAt.xz), 0.25 * (spacing - 4.5));
   float sun = hillLight(readMap(reliefMap, vAt.xz), depth) * cloudLight(vAt) *
               castLight(vAt, UP, openness(vAt.xz));
-  vec4 water = shadeWater(vAt, slope, depth, sun);
+  vec4 water = shadeWater(vAt, slope, depth, offshoreDepth(vAt.xz), sun);
   display(throughHaze(water.rgb, vAt), water.a);
 }
 

@@ -1,13 +1,12 @@
 // The look of water. Fragment stage only.
 
-// The surface's slope, for water that moves at so many metres a second.
-vec2 ripples(vec2 at, vec2 flow) {
-  at -= flow * time;
+// The surface's slope.
+vec2 ripples(vec2 at) {
   vec2 slope = noise((at + time * vec2(0.35, 0.12)) / 31.0).ba;
   slope += 0.8 * noise((at + time * vec2(-0.1, 0.22)) / 7.3).ab;
   slope += 0.5 * noise((at + time * vec2(0.5, 0.0)) / 127.0).ba;
   // Wind ruffles a lake in patches.
-  return slope * (0.075 + 0.08 * noise(at / 700.0).r);
+  return slope * (0.07 + 0.07 * noise(at / 700.0).r);
 }
 
 // Follows a reflected ray over the height field, wooded where the canopy is.
@@ -28,16 +27,24 @@ vec3 reflection(vec3 at, vec3 ray) {
   return land + colour * (1.0 - hidden);
 }
 
+// Elevation data has no lake beds, so water is also taken to deepen away from any dry land, whose
+// nearness a blurred control map tells.
+float offshoreDepth(vec2 xz) {
+  float texels = 24.0 * float(textureSize(controlMap, 0).x) / extent;
+  vec4 weights = controlToMaterials * textureLod(controlMap, xz / extent + 0.5, log2(texels));
+  return 4.0 * smoothstep(0.7, 1.0, weights.w);
+}
+
 // Gives the water's colour, and how much of the bed it hides.
-vec4 shadeWater(vec3 at, vec2 slope, float depth, float sun) {
+vec4 shadeWater(vec3 at, vec2 slope, float bedDepth, float offshore, float sun) {
   vec3 toEye = normalize(cameraPosition - at);
   vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
   vec3 ray = reflect(-toEye, normal);
   ray.y = abs(ray.y);
   float fresnel = 0.04 + 0.9 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.5);
-  depth = max(depth, 0.0);
-  float murk = 1.0 - exp(-0.45 * depth * (1.0 + 0.4 / (abs(toEye.y) + 0.15)));
-  vec3 body = mix(vec3(0.035, 0.095, 0.075), vec3(0.008, 0.036, 0.058), 1.0 - exp(-depth / 4.5));
+  float depth = max(bedDepth, 0.0) + offshore * smoothstep(0.1, 0.42, bedDepth);
+  float murk = 1.0 - exp(-0.8 * depth * (1.0 + 0.4 / (abs(toEye.y) + 0.15)));
+  vec3 body = mix(vec3(0.04, 0.105, 0.085), vec3(0.012, 0.045, 0.07), 1.0 - exp(-depth / 5.0));
   body *= daylight(UP, mix(0.45, 1.0, sun), vec3(1.0));
   vec3 glint = SUNLIGHT * sun * 14.0 * pow(max(dot(ray, toSun), 0.0), 700.0);
   float alpha = mix(murk, 1.0, fresnel);

@@ -12,6 +12,9 @@ import { WHITE } from '../render/textures';
 /** Past this many metres a texel, the control map says less than a tile's own colours do. */
 const COARSEST_CONTROL = 12;
 
+/** Materials whose vertex colours hold the trees' shade, for viewers that cast no shadows. */
+const CANOPY_BAKED = ['road', 'verge'];
+
 /** Makes the viewer's own material for each glTF material of a tile. */
 export class TileMaterials {
   private readonly fineMaps: boolean;
@@ -41,7 +44,7 @@ export class TileMaterials {
         GROUND,
         FINE_MAPS,
         CUT_OUT,
-
+        CANOPY_BAKED: CANOPY_BAKED.includes(source.name),
         BLENDED: source.transparent,
       },
       uniforms: {

@@ -1,6 +1,14 @@
-// Reading the instanced models of a tile.
-import { type BufferGeometry, type InstancedMesh, Matrix4, type MeshStandardMaterial } from 'three';
+// Reading the meshes of a tile.
+import {
+  BufferAttribute,
+  type Mesh,
+  type BufferGeometry,
+  type InstancedMesh,
+  Matrix4,
+  type MeshStandardMaterial,
+} from 'three';
 
+export type TileMesh = Mesh<BufferGeometry, MeshStandardMaterial>;
 export type TileInstances = InstancedMesh<BufferGeometry, MeshStandardMaterial>;
 
 /** The same text for the copies of one model that different tiles hold. */
@@ -23,4 +31,20 @@ export function eachPlacing(
     mesh.getMatrixAt(i, matrix);
     visit(matrix.premultiply(mesh.matrixWorld), i);
   }
+}
+
+/** A copy of an attribute as plain floats, `width` to a vertex; all `fallback` if it is absent. */
+export function floatAttribute(
+  geometry: BufferGeometry,
+  name: string,
+  width: number,
+  fallback: number,
+): BufferAttribute {
+  const values = new Float32Array(width * geometry.attributes.position.count).fill(fallback);
+  if (geometry.hasAttribute(name)) {
+    const source = geometry.attributes[name];
+    for (let i = 0; i < values.length; i++)
+      values[i] = source.getComponent(Math.floor(i / width), i % width);
+  }
+  return new BufferAttribute(values, width);
 }

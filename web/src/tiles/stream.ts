@@ -2,7 +2,6 @@
 import type { Tile } from '3d-tiles-renderer/core';
 import { TilesRenderer } from '3d-tiles-renderer/three';
 import {
-  type BufferGeometry,
   Group,
   InstancedMesh,
   Mesh,
@@ -20,13 +19,11 @@ import type { World } from '../world/world';
 import { Batches } from './batches';
 import { SharedTextures, useTileLoader } from './loader';
 import { TileMaterials } from './materials';
-import type { TileInstances } from './models';
+import type { TileInstances, TileMesh } from './models';
 import { Woods } from './woods';
 
 /** Pixels of error that a tile may show before its children replace it. */
 const ERROR_PIXELS = 6;
-
-type TileMesh = Mesh<BufferGeometry, MeshStandardMaterial>;
 
 /** What the library keeps but does not declare. */
 interface Internals {
@@ -56,7 +53,10 @@ export class TileStream implements Part {
   private readonly tiles: TilesRenderer;
   private readonly materials: TileMaterials;
   private readonly shared: SharedTextures;
-  private readonly batches = new Batches();
+  private readonly batches = new Batches((batch, source) => {
+    this.shared.keep(source.map);
+    this.dress(batch, source);
+  });
   private readonly woods: Woods;
   private batchedRevision = 0;
   private opened = false;
@@ -147,13 +147,13 @@ export class TileStream implements Part {
       if (!node.visible || !(node instanceof Mesh)) return;
       const mesh = node as TileMesh;
       const source = mesh.material;
+      mesh.visible = false;
       if (mesh instanceof InstancedMesh) {
-        this.batches.adopt(scene, mesh as TileInstances, (batch) => {
-          this.shared.keep(source.map);
-          this.dress(batch, source);
-        });
-        mesh.visible = false;
+        this.batches.adoptInstances(scene, mesh as TileInstances);
+      } else if (source.name !== 'ground' && (!source.map || this.shared.has(source.map))) {
+        this.batches.adoptMesh(scene, mesh);
       } else {
+        mesh.visible = true;
         const material = this.dress(mesh, source);
         source.addEventListener('dispose', () => material.dispose());
       }

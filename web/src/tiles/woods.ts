@@ -1,22 +1,16 @@
 // The trees in tiles, moved into tables, so that all but the nearest cost two triangles each.
-import {
-  Box3,
-  BufferGeometry,
-  Float32BufferAttribute,
-  Group,
-  type Object3D,
-  type Texture,
-  Vector3,
-} from 'three';
+import { Box3, BufferGeometry, Group, type Object3D, type Texture, Matrix3 } from 'three';
 import { Forest } from '../forest/forest';
 import { Species, type SpeciesPart } from '../forest/species';
 import type { Cell, Trees } from '../forest/table';
 import type { Stage } from '../render/depth-map';
 import type { Part, View } from '../render/part';
-import { eachPlacing, fingerprint, type TileInstances } from './models';
+import { eachPlacing, fingerprint, floatAttribute, type TileInstances } from './models';
 
 /** Coarser tiles hold fewer trees already, so there is no need to thin them again. */
 const NO_THINNING = 1e9;
+
+const scaling = (...[x, y, z]: number[]) => new Matrix3(x, 0, 0, 0, y, 0, 0, 0, z);
 
 /** A copy of a mesh, made one unit tall, with its material's colour in its vertices. */
 function unitPart(
@@ -24,20 +18,13 @@ function unitPart(
   height: number,
   texture: Texture,
 ): SpeciesPart {
-  const { position } = geometry.attributes;
-  const colour = geometry.hasAttribute('color') ? geometry.attributes.color : undefined;
-  const [positions, colours]: number[][] = [[], []];
-  for (let i = 0; i < position.count; i++) {
-    positions.push(...new Vector3().fromBufferAttribute(position, i).divideScalar(height));
-    colours.push(
-      ...material.color.toArray().map((value, c) => value * (colour?.getComponent(i, c) ?? 1)),
-    );
-  }
+  const colours = floatAttribute(geometry, 'color', 3, 1);
+  const positions = floatAttribute(geometry, 'position', 3, 0);
   return {
     geometry: new BufferGeometry()
       .copy(geometry)
-      .setAttribute('position', new Float32BufferAttribute(positions, 3))
-      .setAttribute('color', new Float32BufferAttribute(colours, 3)),
+      .setAttribute('position', positions.applyMatrix3(scaling(1 / height, 1 / height, 1 / height)))
+      .setAttribute('color', colours.applyMatrix3(scaling(...material.color))),
     texture,
     foliage: material.alphaTest > 0 || material.transparent,
   };

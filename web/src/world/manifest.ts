@@ -5,6 +5,8 @@ import type { WorldFiles } from './files';
 
 export const TILESET = 'tileset.json';
 const MAX_SPECIES = 64;
+/** What a verge becomes on a structure. */
+const KERB_METRES = 0.4;
 
 export interface TerrainInfo {
   height: string;
@@ -46,7 +48,8 @@ export interface RoadInfo {
   bank: number[];
   widening: number[];
   structures: { kind: string; from: number; to: number }[];
-  bore: { clearance: number; margin: number };
+  /** A tunnel's height, and the metres from the carriageway to its wall. */
+  bore: { clearance: number; beside: number };
 }
 
 export interface Manifest {
@@ -114,6 +117,7 @@ function readCover(cover: Fields): CoverInfo[] {
 function readRoad(road: Fields): RoadInfo {
   const centreline = road.points('centreline');
   if (centreline.length < 2) road.refuse('centreline', 'at least 2 points');
+  const shoulder = road.object('profile').number('shoulderWidth', 1.5);
   const bores = road.object('bores');
   return {
     centreline,
@@ -126,7 +130,10 @@ function readRoad(road: Fields): RoadInfo {
     structures: road
       .objects('structures')
       .map((s) => ({ kind: s.text('kind'), from: s.number('from'), to: s.number('to') })),
-    bore: { clearance: bores.positive('clearance', 7.5), margin: bores.number('margin', 0.35) },
+    bore: {
+      clearance: bores.positive('clearance', 7.5),
+      beside: shoulder + KERB_METRES + bores.number('margin', 0.35),
+    },
   };
 }
 
