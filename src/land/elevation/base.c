@@ -124,7 +124,8 @@ static wold_status load_sheets(dem *self, double extent, wold_error *err)
         WOLD_TRY(wold_dem_sheet_load(&self->arena, &self->files, &self->files.mosaics[i], extent,
                                      with_gaps, &stack->layers[i].sheet, err));
         if (stack->detail.amount > 0)
-            stack->layers[i].ruggedness = wold_detail_ruggedness(&stack->layers[i].sheet);
+            WOLD_TRY(wold_detail_survey(&self->arena, &stack->layers[i].sheet,
+                                        &stack->layers[i].setting, err));
     }
     if (!has_data_at(self, 0, 0))
         return refuse_centre(self, err);

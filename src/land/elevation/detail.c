@@ -4,12 +4,14 @@
 #include "core/maths.h"
 #include "core/random.h"
 
-#define FINE_WAVELENGTH 1.5 /* samples */
-#define FINE_HEIGHT 0.3     /* of a sample's width, on a cliff */
-#define FIRST_BAND 6.0      /* samples; each band is two octaves, and 4 times the one before */
-#define LONGEST_HILL 8000.0 /* metres */
-#define HILL_HEIGHT 0.4     /* of a band's wavelength, for a mean slope of 1 */
-#define RUGGEDNESS_PROBES 192
+#define FINE_WAVELENGTH 1.5  /* samples */
+#define FINE_HEIGHT 0.3      /* of a sample's width, on a cliff */
+#define FIRST_BAND 6.0       /* samples; each band is two octaves, and 4 times the one before */
+#define LONGEST_HILL 12000.0 /* metres */
+#define HILL_HEIGHT 0.08     /* of the first band's wavelength, for a mean slope of 1 */
+#define MOST_RUGGED 0.6
+#define SURVEY_SIDE 256
+#define SURVEY_MARGIN ((size_t)128)
 
 static wold_status make_noise(wold_context *ctx, uint64_t seed, double wavelength, uint32_t octaves,
                               wold_noise **out, wold_error *err)
@@ -19,6 +21,8 @@ static wold_status make_noise(wold_context *ctx, uint64_t seed, double wavelengt
     desc.seed = seed;
     desc.wavelength = wavelength;
     desc.octaves = octaves;
+    /* Large hills have crests and round valleys. */
+    desc.shape = wavelength > FIRST_BAND ? WOLD_NOISE_RIDGED : WOLD_NOISE_FBM;
     return wold_noise_create(ctx, &desc, out, err);
 }
 
@@ -52,6 +56,7 @@ typedef struct batch {
     size_t count;
     const double *u, *v;
     double spacing; /* metres */
+    const double *gaps;
 } batch;
 
 static double sample_width(const wold_dem_sheet *sheet)
@@ -86,33 +91,88 @@ static void measure_slopes(const batch *at, const double *y, double step, double
         slopes[i] = wold_hypot((slopes[i] - y[i]) / cell[0], (rise[i] - y[i]) / cell[1]) / step;
 }
 
-double wold_detail_ruggedness(const wold_dem_sheet *sheet)
+/* Copies the sheet into the middle of the surroundings, and returns its mean slope. */
+static double copy_sheet(const wold_dem_sheet *sheet, const wold_detail_setting *setting)
 {
+    double u[SURVEY_SIDE], v[SURVEY_SIDE], y[SURVEY_SIDE], slopes[SURVEY_SIDE];
+    double sum = 0, known = 0;
+    const size_t columns = setting->surroundings.columns - 2 * SURVEY_MARGIN;
+    for (size_t j = 0; j + 2 * SURVEY_MARGIN < setting->surroundings.rows; j++) {
+        for (size_t i = 0; i < SURVEY_SIDE; i++) {
+            u[i] = (double)i * setting->cell[0];
+            v[i] = (double)j * setting->cell[1];
+        }
+        wold_dem_sheet_sample(sheet, columns, u, v, y);
+        measure_slopes(&(batch){sheet, columns, u, v}, y, 1, slopes);
+        float *row =
+            setting->surroundings.values + (j + SURVEY_MARGIN) * setting->surroundings.columns;
+        for (size_t i = 0; i < columns; i++) {
+            const bool counts = slopes[i] > 0 && wold_dem_sheet_gap(sheet, u[i], v[i]) == 0;
+            sum += counts ? slopes[i] : 0;
+            known += counts;
+            row[i + SURVEY_MARGIN] = (float)y[i];
+        }
+    }
+    return known > 0 ? sum / known : 0;
+}
+
+wold_status wold_detail_survey(wold_arena *arena, const wold_dem_sheet *sheet,
+                               wold_detail_setting *out, wold_error *err)
+{
+    const double last[2] = {(double)sheet->mosaic->columns - 1, (double)sheet->mosaic->rows - 1};
+    const double step = wold_max(wold_max(last[0], last[1]) / (SURVEY_SIDE - 2), 1);
+    uint32_t sides[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const double cells = ceil(last[axis] / step);
+        out->cell[axis] = last[axis] / cells;
+        sides[axis] = (uint32_t)cells + 1 + 2 * SURVEY_MARGIN;
+    }
+    const size_t count = (size_t)sides[0] * sides[1];
+    out->surroundings = (wold_cells){WOLD_ARENA_NEW(arena, float, count), sides[0], sides[1]};
+    if (!out->surroundings.values)
+        return wold_no_memory(err);
+    for (size_t i = 0; i < count; i++)
+        out->surroundings.values[i] = NAN;
+
     /* The overview, where there is one, is the same whatever the world's extent. */
     wold_dem_sheet whole = *sheet;
     if (sheet->overview.cells.values)
         whole.window.cells = (wold_cells){0};
-    double u[RUGGEDNESS_PROBES], v[RUGGEDNESS_PROBES], y[RUGGEDNESS_PROBES];
-    double slopes[RUGGEDNESS_PROBES], sum = 0, known = 0;
-    for (int j = 0; j < RUGGEDNESS_PROBES; j++) {
-        for (int i = 0; i < RUGGEDNESS_PROBES; i++) {
-            u[i] = floor((double)(sheet->mosaic->columns - 1) * i / RUGGEDNESS_PROBES);
-            v[i] = floor((double)(sheet->mosaic->rows - 1) * j / RUGGEDNESS_PROBES);
-        }
-        wold_dem_sheet_sample(&whole, RUGGEDNESS_PROBES, u, v, y);
-        measure_slopes(&(batch){&whole, RUGGEDNESS_PROBES, u, v}, y, 1, slopes);
-        for (int i = 0; i < RUGGEDNESS_PROBES; i++) {
-            const bool counts = slopes[i] > 0 && wold_dem_sheet_gap(&whole, u[i], v[i]) == 0;
-            sum += counts ? slopes[i] : 0;
-            known += counts;
-        }
+    out->ruggedness = wold_min(copy_sheet(&whole, out), MOST_RUGGED);
+    return wold_cells_fill(arena->ctx, &out->surroundings, NULL, NULL, err);
+}
+
+/* Beyond the sheet, moves y from the edge's height to that of the surroundings. */
+static void leave_edge(const wold_detail_setting *setting, const batch *at, double *y)
+{
+    const wold_mosaic *mosaic = at->sheet->mosaic;
+    double u[WOLD_DEM_BATCH], v[WOLD_DEM_BATCH], share[WOLD_DEM_BATCH], settled[WOLD_DEM_BATCH];
+    bool beyond = false;
+    for (size_t i = 0; i < at->count; i++) {
+        const double out_u = at->u[i] - wold_clamp(at->u[i], 0, (double)mosaic->columns - 1);
+        const double out_v = at->v[i] - wold_clamp(at->v[i], 0, (double)mosaic->rows - 1);
+        share[i] = wold_smoothstep(wold_hypot(out_u / setting->cell[0], out_v / setting->cell[1]));
+        u[i] = at->u[i] / setting->cell[0] + SURVEY_MARGIN;
+        v[i] = at->v[i] / setting->cell[1] + SURVEY_MARGIN;
+        beyond |= share[i] > 0;
     }
-    return known > 0 ? wold_min(sum / known, 0.6) : 0;
+    if (!beyond)
+        return;
+    wold_cells_interpolate(&setting->surroundings, at->count, u, v, settled);
+    for (size_t i = 0; i < at->count; i++)
+        y[i] = wold_lerp(y[i], settled[i], share[i]);
+}
+
+/* Nothing invented is taller than its ground is above the sea, which so stays where it is. */
+static double headroom(const wold_dem_sheet *sheet, double y)
+{
+    return wold_mosaic_is_on_earth(sheet->mosaic) ? fabs(y) : INFINITY;
 }
 
 /* Noise, less its own interpolation between the samples, so that nothing is left at a sample. Its
  * height follows the slope: crags on cliffs, and nothing on lakes and plains. */
-static void add_fine(const wold_detail *detail, const batch *at, const double *base, double *y)
+static void make_fine(const wold_detail *detail, const batch *at, double ruggedness,
+                      const double *base, double *fine)
 {
     float noise[WOLD_DEM_BATCH], corners[4][WOLD_DEM_BATCH];
     double u[WOLD_DEM_BATCH], v[WOLD_DEM_BATCH], slopes[WOLD_DEM_BATCH];
@@ -132,44 +192,49 @@ static void add_fine(const wold_detail *detail, const batch *at, const double *b
         const double through = wold_lerp(wold_lerp(corners[0][i], corners[1][i], s),
                                          wold_lerp(corners[2][i], corners[3][i], s),
                                          wold_smoothstep(at->v[i] - floor(at->v[i])));
-        y[i] += height * slopes[i] / (1 + slopes[i]) * (noise[i] - through);
+        /* Far from the data its slopes mean nothing, and invented land is evenly rough. */
+        const double usual = wold_min(ruggedness, headroom(at->sheet, base[i]) / height);
+        const double slope = wold_lerp(slopes[i], usual, wold_smoothstep(at->gaps[i] / FIRST_BAND));
+        fine[i] = height * slope / (1 + slope) * (noise[i] - through);
     }
 }
 
 /* A hill of each size rises only where there is room for it between the real samples. */
-static void add_hills(const wold_detail *detail, const batch *at, double ruggedness,
-                      const double *base, double *y)
+static void add_hills(const wold_detail *detail, const batch *at, double ruggedness, double *y)
 {
-    double gaps[WOLD_DEM_BATCH], widest = 0;
+    double rooms[WOLD_DEM_BATCH], widest = 0;
     for (size_t i = 0; i < at->count; i++) {
-        gaps[i] = wold_dem_sheet_gap(at->sheet, at->u[i], at->v[i]);
-        widest = wold_max(widest, gaps[i]);
+        rooms[i] = headroom(at->sheet, y[i]);
+        widest = wold_max(widest, at->gaps[i]);
     }
-    const bool has_sea = wold_mosaic_is_on_earth(at->sheet->mosaic);
     for (int band = 0; band < WOLD_DETAIL_BANDS && widest > 0; band++) {
         const double samples = band_wavelength(band), metres = samples * sample_width(at->sheet);
         if (band > 0 && metres > LONGEST_HILL)
             break;
         float noise[WOLD_DEM_BATCH];
         sample_noise(detail->bands[band], at, noise);
-        /* Real hills are less steep the larger they are. */
-        const double height = detail->amount * HILL_HEIGHT * ruggedness * metres /
-                              sqrt(1 + metres / (LONGEST_HILL / 8));
+        /* Most of a real slope belongs to the large hills. */
+        const double height = detail->amount * HILL_HEIGHT * (band + 1) * ruggedness * metres;
         for (size_t i = 0; i < at->count; i++) {
-            /* No taller than the ground is above the sea, which stays where it is. */
-            const double room = has_sea ? fabs(base[i]) : INFINITY;
-            y[i] += wold_min(height, room) * wold_smoothstep(2 * gaps[i] / samples) * noise[i];
+
+            y[i] +=
+                wold_min(height, rooms[i]) * wold_smoothstep(3 * at->gaps[i] / samples) * noise[i];
         }
     }
 }
 
-void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet, double ruggedness,
-                     size_t count, const double *u, const double *v, double spacing, double *y)
+void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet,
+                     const wold_detail_setting *setting, size_t count, const double *u,
+                     const double *v, double spacing, double *y)
 {
-    const batch at = {sheet, count, u, v, spacing};
-    double base[WOLD_DEM_BATCH];
-    for (size_t i = 0; i < WOLD_DEM_BATCH; i++)
-        base[i] = i < count ? y[i] : 0;
-    add_fine(detail, &at, base, y);
-    add_hills(detail, &at, ruggedness, base, y);
+    double gaps[WOLD_DEM_BATCH] = {0};
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = wold_dem_sheet_gap(sheet, u[i], v[i]);
+    const batch at = {sheet, count, u, v, spacing, gaps};
+    double fine[WOLD_DEM_BATCH];
+    make_fine(detail, &at, setting->ruggedness, y, fine);
+    leave_edge(setting, &at, y);
+    add_hills(detail, &at, setting->ruggedness, y);
+    for (size_t i = 0; i < count; i++)
+        y[i] += fine[i];
 }

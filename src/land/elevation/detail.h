@@ -21,12 +21,22 @@ wold_status wold_detail_create(wold_context *ctx, double amount, int64_t seed, w
                                wold_error *err);
 void wold_detail_destroy(wold_detail *detail);
 
-/* The mean slope of a sheet's data, which invented land imitates. Both calls need its gaps. */
-double wold_detail_ruggedness(const wold_dem_sheet *sheet);
+/* What invented land takes from a sheet. */
+typedef struct wold_detail_setting {
+    double ruggedness; /* the data's mean slope */
+    /* A coarse copy with a wide margin, where the ground settles instead of repeating the edge. */
+    wold_cells surroundings;
+    double cell[2]; /* samples from one of its columns, and one of its rows, to the next */
+} wold_detail_setting;
+
+/* The setting lives in the arena. This call and the next need the sheet's gaps. */
+wold_status wold_detail_survey(wold_arena *arena, const wold_dem_sheet *sheet,
+                               wold_detail_setting *out, wold_error *err);
 
 /* Adds to y, the sheet's heights at up to WOLD_DEM_BATCH of its u and v. spacing is as in
  * wold_samples. */
-void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet, double ruggedness,
-                     size_t count, const double *u, const double *v, double spacing, double *y);
+void wold_detail_add(const wold_detail *detail, const wold_dem_sheet *sheet,
+                     const wold_detail_setting *setting, size_t count, const double *u,
+                     const double *v, double spacing, double *y);
 
 #endif

@@ -16,7 +16,7 @@ static void sample_sheet(const wold_dem_stack *stack, const wold_dem_stack_layer
     wold_placement_locate(&sheet->placement, at->count, at->x, at->z, u, v);
     wold_dem_sheet_sample(sheet, at->count, u, v, y);
     if (stack->detail.amount > 0)
-        wold_detail_add(&stack->detail, sheet, layer->ruggedness, at->count, u, v, at->spacing, y);
+        wold_detail_add(&stack->detail, sheet, &layer->setting, at->count, u, v, at->spacing, y);
 }
 
 /* Where each sample lies among a seam's nodes, and how much of its height is the layer's own. */
@@ -36,11 +36,11 @@ static void find_shares(const wold_dem_stack_layer *layer, const wold_samples *a
         out->column[k] = wold_clamp(column, 0, grid->columns - 2.0);
         out->row[k] = wold_clamp(row, 0, grid->rows - 2.0);
         const size_t i = (size_t)out->column[k], j = (size_t)out->row[k];
-        const uint8_t *north = layer->gaps + j * grid->columns + i, *south = north + grid->columns;
+        const uint8_t *north = layer->inside + j * grid->columns + i,
+                      *south = north + grid->columns;
         const double s = wold_smoothstep(out->column[k] - (double)i);
-        out->own[k] =
-            wold_lerp(wold_lerp(!north[0], !north[1], s), wold_lerp(!south[0], !south[1], s),
-                      wold_smoothstep(out->row[k] - (double)j));
+        out->own[k] = wold_lerp(wold_lerp(north[0], north[1], s), wold_lerp(south[0], south[1], s),
+                                wold_smoothstep(out->row[k] - (double)j));
         out->least = wold_min(out->least, out->own[k]);
         out->most = wold_max(out->most, out->own[k]);
     }
@@ -113,7 +113,7 @@ static wold_status measure_difference(void *data, size_t batch, wold_error *err)
     wold_placement_locate(&layer->sheet.placement, at.count, x, z, u, v);
     for (size_t k = 0; k < at.count; k++)
         layer->bend.values[first + k] =
-            wold_dem_sheet_gap(&layer->sheet, u[k], v[k]) <= 0.5 ? (float)(own[k] - below[k]) : NAN;
+            wold_dem_sheet_gap(&layer->sheet, u[k], v[k]) < 0.01 ? (float)(own[k] - below[k]) : NAN;
     return WOLD_OK;
 }
 
@@ -138,17 +138,22 @@ static wold_status join_layer(wold_arena *arena, const wold_dem_stack *stack, si
     grid->rows = (uint32_t)(wold_floor(bounds.max_z / spacing) + margin + 2 - grid->first_row);
     const size_t count = (size_t)grid->columns * grid->rows;
     layer->bend = (wold_cells){WOLD_ARENA_NEW(arena, float, count), grid->columns, grid->rows};
-    layer->gaps = WOLD_ARENA_NEW(arena, uint8_t, count);
+    layer->inside = WOLD_ARENA_NEW(arena, uint8_t, count);
+    uint8_t *gaps = WOLD_ARENA_NEW(arena, uint8_t, count);
     if (arena->failed)
         return wold_no_memory(err);
 
     seam_work work = {stack, index};
     WOLD_TRY(wold_parallel_for(arena->ctx, (count + WOLD_DEM_BATCH - 1) / WOLD_DEM_BATCH,
                                measure_difference, &work, err));
-    wold_cells_measure_gaps(&layer->bend, layer->gaps);
+    wold_cells_measure_gaps(&layer->bend, gaps);
     for (size_t i = 0; i < count; i++)
-        if (layer->gaps[i] > reach)
+        if (gaps[i] > reach)
             layer->bend.values[i] = 0;
+    /* The sheet fades in where it has data on both sides, and never where it is only filled. */
+    for (size_t i = grid->columns; i < count - grid->columns; i++)
+        layer->inside[i] = !(gaps[i] | gaps[i - 1] | gaps[i + 1] | gaps[i - grid->columns] |
+                             gaps[i + grid->columns]);
     return wold_cells_fill(arena->ctx, &layer->bend, NULL, NULL, err);
 }
 

@@ -10,11 +10,11 @@
 
 typedef struct wold_dem_stack_layer {
     wold_dem_sheet sheet;
-    double ruggedness; /* for the detail, if there is any */
+    wold_detail_setting setting; /* for the detail, if there is any */
     /* The seam with what lies below, for all but the lowest layer. At each node of a grid: */
     wold_grid grid;
     wold_cells bend; /* metres to add to the ground below */
-    uint8_t *gaps;   /* nodes to the nearest one on the sheet's data */
+    uint8_t *inside; /* 1 if it and its neighbours lie on the sheet's data, else 0 */
 } wold_dem_stack_layer;
 
 typedef struct wold_dem_stack {

@@ -145,7 +145,7 @@ static wold_ink paint_pixel(const palette *p, const tile *t, size_t k)
 
 static void paint_tile(const wold_chart *chart, const tile *t, size_t left, size_t top)
 {
-    const double steepening = wold_clamp(SHADED_SLOPE / chart->mean_slope, 0.8, 4);
+    const double steepening = wold_clamp(SHADED_SLOPE / chart->mean_slope, 1.1, 4);
     const palette p = {chart->parts,
                        (float)chart->lowest,
                        (float)(1 / (chart->highest - chart->lowest)),

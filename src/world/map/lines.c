@@ -73,9 +73,16 @@ static void add_dashes(wold_chart *chart, const wold_pen_stroke *whole, double s
     }
 }
 
+/* In pixels, as is the road's own width. The casing grows with a road that is drawn wide. */
+static double coat_width(const wold_chart *chart, const coat *paint, double road)
+{
+    return wold_max(road, THINNEST_ROAD * chart->pen) +
+           paint->wider * wold_max(chart->pen, road / 7);
+}
+
 static void add_coat(wold_chart *chart, const coat *paint, wold_pen_stroke stroke, double start)
 {
-    stroke.width = wold_max(stroke.width, THINNEST_ROAD * chart->pen) + paint->wider * chart->pen;
+    stroke.width = coat_width(chart, paint, stroke.width);
     if (paint->dashed)
         add_dashes(chart, &stroke, start);
     else
@@ -91,8 +98,7 @@ static double road_width(const wold_chart *chart, const wold_road_line *line, si
 static void add_road(wold_chart *chart, const coat *paint, const wold_road_line *line)
 {
     const double step = line->step / chart->pixel;
-    const double reach = wold_max(road_width(chart, line, 0), THINNEST_ROAD * chart->pen) / 2 +
-                         paint->wider * chart->pen / 2;
+    const double reach = coat_width(chart, paint, road_width(chart, line, 0)) / 2;
     const bool squared = paint->structure != WOLD_ON_GROUND && paint->wider > 0;
     const size_t stride = (size_t)wold_clamp(2 * chart->pen / step, 1, (double)line->count);
     for (size_t first = 0, last = 0; first + 1 < line->count; first = last) {
