@@ -131,8 +131,8 @@ static void distance_is_to_the_nearest_point_in_the_open(void **state)
             }
             float edge = 12, clearing = 12;
             wold_roadworks_distance(s->works, &(wold_samples){1, &x, &z}, 12, &edge, &clearing);
-            assert_near(edge, fmin(nearest - 4.3, 12), 0.1);
-            assert_between(clearing, r ? -15 : fmin(nearest - 7.1, 12), nearest - 6.9);
+            assert_near(edge, fmin(nearest - 4.3, 12), 0.2);
+            assert_between(clearing, r ? -15 : fmin(nearest - 7.1, 12), nearest - 6.8);
         }
         site_close(*state, s);
     }

@@ -81,8 +81,9 @@ static void shape(const wold_roadworks *works, const wold_span *span, const wold
     double fill, cut;
     lift_levels(-wold_lerp(wold_min(depth, CROWN_BED), depth, down_verge), WOLD_ABEAM(at, inside),
                 &fill, &cut);
-    const double plane =
-        WOLD_ABEAM(at, y) - WOLD_ABEAM(at, bank) * wold_clamp(at->across, -cut_from, cut_from);
+    /* The cover of a bore is level, like its portal's top. */
+    const double bank = WOLD_ABEAM(at, bank) * wold_min(1 - fill / COVER, 1);
+    const double plane = WOLD_ABEAM(at, y) - bank * wold_clamp(at->across, -cut_from, cut_from);
 
     if (span->structure == WOLD_TUNNEL
             ? at->distance <= foot + WOLD_BORE_MARGIN + cell

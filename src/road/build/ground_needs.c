@@ -110,16 +110,18 @@ static bool enters_bore(const wold_span *span, size_t i, const double corners[9]
     const wold_slab *slab = &span->road->slabs[i];
     const wold_ring *ring = &span->road->rings[i];
     wold_box local = wold_box_empty();
+    double lowest = INFINITY; /* over the crown, where local has it over the banked plane */
     for (const double *p = corners; p < corners + 9; p += 3) {
         double along, across;
         wold_slab_frame(slab, p[0], p[2], &along, &across);
         const double up = p[1] - (slab->y + slab->grade * along - slab->bank * across);
         wold_box_merge(&local, &(wold_box){{along, up, across}, {along, up, across}});
+        lowest = wold_min(lowest, up - slab->bank * across);
     }
     return local.min[0] < slab->half_length && local.max[0] > -slab->half_length &&
            local.min[2] < wold_bore_offset(&ring->flank[WOLD_RIGHT]) &&
            local.max[2] > -wold_bore_offset(&ring->flank[WOLD_LEFT]) && local.max[1] > 0 &&
-           local.min[1] < WOLD_BORE_HEIGHT + WOLD_PORTAL_INSET;
+           lowest < WOLD_BORE_HEIGHT + WOLD_PORTAL_BORDER / 2;
 }
 
 /* With corners, the mouth must also meet that triangle. */

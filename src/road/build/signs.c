@@ -13,6 +13,7 @@
 #define LIMIT_EVERY 1500.0
 #define SIGN_HEIGHT 3.4
 #define PLATE_RADIUS 0.7
+#define GANTRY_GAP 25.0
 
 /* A road as one direction's drivers meet it. Distances run from where they start. */
 typedef struct journey {
@@ -209,8 +210,10 @@ static bool try_to_stand(const journey *way, wold_fixture sign, double distance)
     wold_ring_point(&ring, hand * (flank->foot + 0.05), -flank->foot_drop, sign.position);
     const wold_column room = {sign.position[0], sign.position[2], PLATE_RADIUS,
                               sign.position[1] - 1, sign.position[1] + SIGN_HEIGHT};
+    const double from_start = fabs(remainder(sign.station - line->start, line->length));
     double share;
     if (line->structure[wold_stretch_at(line, sign.station, &share)] == WOLD_TUNNEL ||
+        (line->closed && from_start < GANTRY_GAP) ||
         isfinite(wold_road_in_the_way(way->works, room, NULL, 0)))
         return false;
     sign.road = way->index;

@@ -5,6 +5,7 @@
 #include "road/build/works.h"
 
 #define STEEPEST_CUT 4.0
+#define PORTAL_CUT 2.0     /* so that the hillside closes in round a portal */
 #define CUT_OVER_LAND 0.45 /* a cut is this much steeper than its hillside, so that it ends */
 #define LONGEST_FILL 46.0
 #define SHORT_FILL 14.0 /* longer fill must be there for its height, not to chase a hillside */
@@ -19,7 +20,7 @@ enum {
     SPANS_PER_TASK = 32
 };
 
-/* Land and water at the probes of one flank, measured from the level of its slope. */
+/* land holds the heights at one flank's probes, and level is where its slope starts. */
 static void plan_cut(wold_flank *flank, const double *land, double level, double batter)
 {
     const double hillside =
@@ -71,7 +72,9 @@ static void probe_span(const wold_roadworks *works, const wold_span *span)
         const double plane = ring->y - ring->bank * wold_side_sign(n % 2) * flank->floor;
         double fill, cut;
         wold_slope_levels(flank, ring->inside, &fill, &cut);
-        plan_cut(flank, land + n * PROBES, plane + cut, works->desc.batter);
+        const double by_portal = (flank->floor - flank->foot) / (WOLD_BORE_MARGIN + WOLD_HOOD_WALL);
+        plan_cut(flank, land + n * PROBES, plane + cut,
+                 wold_lerp(works->desc.batter, PORTAL_CUT, by_portal));
         plan_fill(flank, land + n * PROBES, water + n * PROBES, plane + fill, works->desc.batter);
     }
 }

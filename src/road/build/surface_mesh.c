@@ -97,7 +97,7 @@ static size_t wall(const wold_mesher *mesher, const wold_run *run, const wold_ri
     (void)run;
     const wold_flank *flank = &ring->flank[side];
     const double top = -flank->foot_drop, coarseness = mesher->desc.omit_below;
-    const double ground = wold_ground_beside(mesher, ring, side, flank->foot);
+    const double ground = wold_ground_beside(mesher, ring, side, flank->foot + 0.1);
     const double buried =
         1 + wold_min(coarseness, WOLD_LARGE_THINGS) / 2 + wold_clamp(top - ground, 0, 2);
     knots[0] = (wold_knot){flank->foot, top, wold_grey(1), .idle = ground > top && coarseness == 0};

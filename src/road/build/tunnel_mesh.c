@@ -8,7 +8,7 @@
 #define SURROUND 0.7 /* width of the ring of concrete round the mouth */
 #define SURROUND_PROUD 0.3
 #define WING_LENGTH 9.0
-#define WING_FLARE 2.0
+#define WING_FLARE 1.0
 
 /* Half of the bore, from the floor to the crown, as shares of its width and of the arch's rise. */
 static const double arch[][2] = {{1, -1},          {1, 0},        {0.9659, 0.2588}, {0.8660, 0.5},
@@ -28,6 +28,12 @@ static wold_knot arch_knot(const wold_ring *ring, int side, size_t k, double gro
 static double hood_offset(const wold_ring *ring, int side)
 {
     return wold_bore_offset(&ring->flank[side]) + WOLD_HOOD_WALL;
+}
+
+/* The hood's top is level, however the road under it leans. */
+static double hood_top(const wold_ring *ring, int side, double out)
+{
+    return PORTAL_TOP + ring->bank * wold_side_sign(side) * out;
 }
 
 static bool is_under_hood(const wold_run *run, const wold_ring *ring)
@@ -64,7 +70,8 @@ static size_t hood_roof(const wold_mesher *mesher, const wold_run *run, const wo
 {
     (void)mesher;
     knots[0] = (wold_knot){0, PORTAL_TOP, {0.36F, 0.33F, 0.25F}};
-    knots[1] = (wold_knot){hood_offset(ring, side) - 0.5, PORTAL_TOP, knots[0].tint};
+    const double out = hood_offset(ring, side) - 0.5;
+    knots[1] = (wold_knot){out, hood_top(ring, side, out), knots[0].tint};
     return is_under_hood(run, ring) ? 2 : 0;
 }
 
@@ -74,9 +81,10 @@ static size_t hood_coping(const wold_mesher *mesher, const wold_run *run, const 
     (void)mesher;
     static const double coping[][2] = {
         {-0.5, 0}, {-0.5, 0.3}, {0.12, 0.3}, {0.12, -0.1}, {0, -0.1}};
-    for (size_t k = 0; k < WOLD_COUNT(coping); k++)
-        knots[k] = (wold_knot){hood_offset(ring, side) + coping[k][0], PORTAL_TOP + coping[k][1],
-                               wold_grey(1)};
+    for (size_t k = 0; k < WOLD_COUNT(coping); k++) {
+        const double out = hood_offset(ring, side) + coping[k][0];
+        knots[k] = (wold_knot){out, hood_top(ring, side, out) + coping[k][1], wold_grey(1)};
+    }
     return is_under_hood(run, ring) ? WOLD_COUNT(coping) : 0;
 }
 
@@ -90,8 +98,9 @@ static size_t hood_side(const wold_mesher *mesher, const wold_run *run, const wo
 {
     if (!is_under_hood(run, ring))
         return 0;
-    knots[0] = (wold_knot){hood_offset(ring, side), PORTAL_TOP, wold_grey(1)};
-    knots[1] = (wold_knot){knots[0].out, hood_bottom(mesher, ring, side), wold_grey(0.85)};
+    const double out = hood_offset(ring, side);
+    knots[0] = (wold_knot){out, hood_top(ring, side, out), wold_grey(1)};
+    knots[1] = (wold_knot){out, hood_bottom(mesher, ring, side), wold_grey(0.85)};
     return 2;
 }
 
@@ -119,17 +128,21 @@ static void add_headwall(wold_mesher *mesher, half_face face)
     const double bore = wold_bore_offset(&face.ring->flank[face.side]);
     const double outer = hood_offset(face.ring, face.side);
     const double bottom = hood_bottom(mesher, face.ring, face.side);
-    add_panel(
-        mesher, face, WOLD_MASONRY, wold_grey(1),
-        (double[4][3]){{bore, bottom}, {outer, bottom}, {outer, PORTAL_TOP}, {bore, PORTAL_TOP}});
+    add_panel(mesher, face, WOLD_MASONRY, wold_grey(1),
+              (double[4][3]){{bore, bottom},
+                             {outer, bottom},
+                             {outer, hood_top(face.ring, face.side, outer)},
+                             {bore, hood_top(face.ring, face.side, bore)}});
     add_panel(mesher, face, WOLD_MASONRY, wold_grey(1),
               (double[4][3]){{0, bottom}, {bore, bottom}, {bore, -0.3}, {0, -0.3}});
     for (size_t k = 1; k + 1 < ARCH_KNOTS; k++) {
         const wold_knot a = arch_knot(face.ring, face.side, k + 1, 0);
         const wold_knot b = arch_knot(face.ring, face.side, k, 0);
-        add_panel(
-            mesher, face, WOLD_MASONRY, wold_grey(1),
-            (double[4][3]){{a.out, a.up}, {b.out, b.up}, {b.out, PORTAL_TOP}, {a.out, PORTAL_TOP}});
+        add_panel(mesher, face, WOLD_MASONRY, wold_grey(1),
+                  (double[4][3]){{a.out, a.up},
+                                 {b.out, b.up},
+                                 {b.out, hood_top(face.ring, face.side, b.out)},
+                                 {a.out, hood_top(face.ring, face.side, a.out)}});
     }
 }
 
@@ -175,7 +188,7 @@ static void add_wing(wold_mesher *mesher, half_face face)
         const bool tip = (n >> 1 & 1) == (face.facing > 0), outside = (n & 1) == face.side;
         const double out = outer + tip * WING_FLARE - (outside ? 0 : 0.6);
         wold_frame_point(face.ring, face.facing * tip * WING_LENGTH, sign * out,
-                         tip ? 1 : PORTAL_TOP - 1.5, corners[n]);
+                         tip ? 1 : hood_top(face.ring, face.side, out) - 2.5, corners[n]);
     }
     for (int n = 4; n < 8; n++) {
         const double *p = corners[n];
@@ -202,7 +215,9 @@ static void add_portal(wold_mesher *mesher, const wold_ring *ring, double facing
         {-0.45, 0.45},
         {-hood_offset(ring, WOLD_LEFT) - 0.3, hood_offset(ring, WOLD_RIGHT) + 0.3},
         {PORTAL_TOP - 0.2, PORTAL_TOP + 0.45}};
-    wold_add_block(mesher, WOLD_CONCRETE, wold_grey(1), ring, cornice);
+    wold_ring level = *ring;
+    level.bank = 0;
+    wold_add_block(mesher, WOLD_CONCRETE, wold_grey(1), &level, cornice);
 }
 
 /* Closes the back of each hood that ends within a run. */
