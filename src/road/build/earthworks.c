@@ -87,7 +87,7 @@ static void shape(const wold_roadworks *works, const wold_span *span, const wold
 
     if (span->structure == WOLD_TUNNEL
             ? at->distance <= foot + WOLD_BORE_MARGIN + cell
-            : span->structure == WOLD_ON_GROUND && at->distance <= foot - spacing)
+            : span->structure == WOLD_ON_GROUND && at->distance <= foot - cell)
         want->support = wold_max(want->support, plane + fill);
 
     const double fill_out = at->distance - fill_from, cut_out = at->distance - cut_from;

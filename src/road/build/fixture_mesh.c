@@ -172,7 +172,7 @@ static void add_boulder(wold_mesher *mesher, const wold_fixture *rock)
             face[1][axis] = points[ring + upper][side + 1][axis];
             face[2][axis] = points[ring + 1][side][axis];
         }
-        const wold_tint tint = {0.44F, 0.43F, 0.39F};
+        const wold_tint tint = {0.72F, 0.69F, 0.62F};
         wold_add_face(mesher, WOLD_ROCK, wold_tint_scaled(tint, light * (0.7 + 0.12 * ring)), 3,
                       face, NULL);
     }
