@@ -52,7 +52,7 @@ static wold_status add_tree(wold_baked_species *species, wold_error *err)
         WOLD_TRY(wold_tree_art_make_light(species->plan->kind, &species->art.bark, &species->light,
                                           err));
     wold_material material = cut_out();
-    material.double_sided = true;
+    material.double_sided = own;
     material.clamp_texture = !own;
     const wold_part foliage = part_of(&art->foliage), solid = part_of(&art->solid);
     WOLD_TRY(add_part(species->model, species, "foliage", material, &foliage, err));
@@ -61,8 +61,7 @@ static wold_status add_tree(wold_baked_species *species, wold_error *err)
                              : WOLD_OK;
 }
 
-/* Two crossed upright cards and a level one. An upright card has a face for each side, since a
- * viewer would turn a double-sided card's normals downwards from behind. */
+/* Two crossed upright cards, with a face for each side as a light tree's have, and a level one. */
 static wold_status add_cards(wold_model *model, const wold_baked_species *species, float width,
                              float height, wold_error *err)
 {
@@ -74,9 +73,9 @@ static wold_status add_cards(wold_model *model, const wold_baked_species *specie
         const float u = corners[i].x, v = corners[i].y, x = 2 * u - 1, z = 2 * v - 1;
         const float reach = width / 2, y = (1 - v) * height;
         vertices[i] =
-            (wold_vertex){{x * reach, y, 0}, {0.6F * x, 0.8F, 0}, {u / 2, v}, {255, 255, 255, 255}};
+            (wold_vertex){{x * reach, y, 0}, {0.8F * x, 0.6F, 0}, {u / 2, v}, {255, 255, 255, 255}};
         vertices[4 + i] =
-            (wold_vertex){{0, y, x * reach}, {0, 0.8F, 0.6F * x}, {u / 2, v}, {255, 255, 255, 255}};
+            (wold_vertex){{0, y, x * reach}, {0, 0.6F, 0.8F * x}, {u / 2, v}, {255, 255, 255, 255}};
         vertices[8 + i] = (wold_vertex){
             {x * reach, species->art.crown_height * height, z * reach},
             {x * 2 / 3, 1.0F / 3, z * 2 / 3},

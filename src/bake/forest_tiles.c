@@ -71,6 +71,7 @@ typedef struct gathering {
     const wold_forest *forest;
     const wold_patch *ground; /* the tile's own, or NULL where the field is drawn */
     bool leaf;
+    int detail; /* MODELS, or a size of card */
     wold_tree *batch[BATCH];
     size_t count;
     WOLD_VEC(wold_tree) seated;
@@ -93,6 +94,15 @@ static void seat_batch(gathering *g, float *y)
         g->batch[i]->y = y[i] = y[i] < water[i] + SHALLOWEST ? NAN : y[i];
 }
 
+/* Cards are seen from afar, and round numbers compress better. */
+static inline wold_tree roughly(wold_tree tree)
+{
+    tree.x = (float)wold_floor(tree.x + 0.5F);
+    tree.y = (float)wold_floor(2 * tree.y) / 2;
+    tree.z = (float)wold_floor(tree.z + 0.5F);
+    return tree;
+}
+
 static void flush(gathering *g)
 {
     const wold_scene *scene = g->forest->scene;
@@ -103,9 +113,9 @@ static void flush(gathering *g)
     for (size_t i = 0; wanted && i < g->count; i++) {
         const wold_tree *tree = g->batch[i];
         const float base = g->ground ? y[i] : tree->y;
+        const wold_tree seated = {tree->x, base, tree->z, tree->height, 0, tree->species};
         if (!isnan(base))
-            g->seated.items[g->seated.count++] =
-                (wold_tree){tree->x, base, tree->z, tree->height, 0, tree->species};
+            g->seated.items[g->seated.count++] = g->detail == MODELS ? seated : roughly(seated);
     }
     g->count = 0;
 }
@@ -118,8 +128,9 @@ static inline bool stands_for_others(const wold_tree *tree, int size)
     return lot >> (64 - 2 * size) == 0;
 }
 
-static void gather(gathering *g, wold_rect area, int detail)
+static void gather(gathering *g, wold_rect area)
 {
+    const int detail = g->detail;
     wold_tree_run run = {0};
     while (wold_trees_next(&g->forest->trees, area, &run)) {
         for (size_t i = 0; i < run.count; i++) {
@@ -139,7 +150,7 @@ static double card_error(const wold_forest *forest, int size, double width)
     for (size_t i = 0; i < forest->species_count; i++)
         tallest = wold_max(tallest, forest->species[i].plan->height);
     /* A tree that is left out may be this far from the card that stands for it. */
-    const double apart = size ? 2 * forest->scene->world->forest->spacing * (1 << size) : 0;
+    const double apart = size ? 3 * forest->scene->world->forest->spacing * (1 << size) : 0;
     return wold_min(wold_max(CARD_ERROR * tallest, apart), wold_max(38, width / 16));
 }
 
@@ -179,9 +190,10 @@ static void sort_instances(const gathering *g, wold_instance *instances, size_t 
     }
 }
 
-static wold_status add_nodes(const gathering *g, wold_tile *tile, int detail,
-                             wold_instance *instances, wold_error *err)
+static wold_status add_nodes(const gathering *g, wold_tile *tile, wold_instance *instances,
+                             wold_error *err)
 {
+    const int detail = g->detail;
     size_t ends[WOLD_MAX_SPECIES];
     sort_instances(g, instances, ends);
     for (size_t i = 0, first = 0; i < g->forest->species_count; first = ends[i++]) {
@@ -209,13 +221,13 @@ wold_status wold_forest_build(void *state, wold_tile *tile, wold_error *err)
     /* For a table, all there is to do is to seat the trees on the leaves. */
     if (!forest->scene->forest_in_tiles && !g.leaf)
         return WOLD_OK;
-    const int detail = choose_detail(forest, tile);
-    gather(&g, owned_area(wold_tile_place(tile)), detail);
+    g.detail = choose_detail(forest, tile);
+    gather(&g, owned_area(wold_tile_place(tile)));
     wold_context *ctx = forest->scene->ctx;
     wold_instance *instances =
         g.seated.failed ? NULL : wold_alloc(ctx, g.seated.count, sizeof *instances);
     const wold_status status =
-        instances ? add_nodes(&g, tile, detail, instances, err) : wold_no_memory(err);
+        instances ? add_nodes(&g, tile, instances, err) : wold_no_memory(err);
     wold_free(ctx, instances);
     WOLD_VEC_FREE(ctx, &g.seated);
     return status;

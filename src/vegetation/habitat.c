@@ -76,10 +76,12 @@ void wold_habitat_mix(const wold_forest_plan *plan, const wold_ground_facts *gro
         const float suits = likes->low + (likes->high - likes->low) * altitude +
                             likes->steep * steep + likes->wet * ground->flow +
                             likes->edge * edge * (1 - altitude);
-        /* A high power lets one species take most of a stand, with a few others among it. */
-        const float stand = 1 + 0.75F * pattern(seed, 4 + i, ground, 150 + 23 * (i % 4));
-        total += (float)plan->species[i].share * (suits > 1e-4F ? suits : 1e-4F) * (stand * stand) *
-                 (stand * stand) * stand;
+        /* Each species is missing from whole districts, which also spares their tiles its model.
+         * Elsewhere, a high power lets one take most of a stand, with a few others among it. */
+        const float district = wold_saturate(1.1F + 4 * pattern(seed, 32 + i, ground, 760));
+        const float stand = 1 + 0.7F * pattern(seed, 4 + i, ground, 150 + 23 * (i % 4));
+        const float vigour = district * suits * (stand * stand) * (stand * stand) * stand - 0.06F;
+        total += (float)plan->species[i].share * (vigour > 1e-7F ? vigour : 1e-7F);
         chances[i] = total;
     }
     const float scale = 1 / total;

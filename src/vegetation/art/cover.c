@@ -48,7 +48,7 @@ static void paint_stalk(const wold_canvas *canvas, const stalk *s, float width, 
 
 static void paint_blades(const wold_canvas *canvas, int count, float length)
 {
-    static const wold_rgb green = {92, 128, 54}, dry = {146, 156, 84};
+    static const wold_rgb green = {82, 112, 52}, dry = {128, 136, 78};
     for (int i = 0; i < count; i++) {
         const stalk blade = grow_stalk(i, 0.27F, length, 0.7F);
         const float dryness = 0.5F + 0.5F * wold_quirk(i, 3);
@@ -63,7 +63,7 @@ static void paint_grass(const wold_canvas *canvas)
 
 static void paint_meadow_grass(const wold_canvas *canvas)
 {
-    static const wold_rgb straw = {150, 152, 88}, seed = {182, 168, 118};
+    static const wold_rgb straw = {128, 132, 78}, seed = {156, 142, 100};
     for (int i = 0; i < 15; i++) {
         const stalk stem = grow_stalk(100 + i, 0.26F, 0.88F, 0.42F);
         const wold_spot top = stem.joints[JOINTS];
@@ -79,7 +79,7 @@ static void paint_meadow_grass(const wold_canvas *canvas)
 
 static void paint_fern(const wold_canvas *canvas)
 {
-    static const wold_rgb dark = {56, 92, 42}, light = {104, 142, 62};
+    static const wold_rgb dark = {52, 80, 42}, light = {92, 122, 60};
     const int pairs = 3 * JOINTS;
     for (int i = 0; i < 9; i++) {
         const float side = (float)(i * 4 % 9 - 4) / 4;

@@ -16,9 +16,9 @@ static const spray sprays[] = {
     [WOLD_PINE] =
         {WOLD_BRUSH_BLADE, 56, 24, 0.06F, 0.062F, 0.0105F, 0.85F, 0, {56, 82, 56}, {112, 138, 86}},
     [WOLD_OAK] =
-        {WOLD_BRUSH_LOBED, 44, 10, 0.11F, 0.062F, 0.038F, 0.95F, 0, {62, 90, 42}, {122, 148, 72}},
+        {WOLD_BRUSH_LOBED, 44, 10, 0.11F, 0.062F, 0.038F, 0.95F, 0, {54, 78, 40}, {116, 140, 74}},
     [WOLD_BIRCH] =
-        {WOLD_BRUSH_LEAF, 44, 14, 0.2F, 0.04F, 0.028F, 0.9F, 0.85F, {88, 118, 48}, {144, 168, 78}},
+        {WOLD_BRUSH_LEAF, 44, 14, 0.2F, 0.04F, 0.028F, 0.9F, 0.85F, {70, 96, 46}, {134, 154, 82}},
 };
 
 static void paint_twig(const wold_canvas *canvas, wold_spot from, wold_spot to, float width)
@@ -53,7 +53,7 @@ static void paint_sprig(const wold_canvas *canvas, const spray *s, int sprig)
     const float angle = sprig_angle(s, sprig, middle);
     const wold_spot base = wold_spot_towards(middle, angle, -s->sprig_length / 2);
     const wold_spot tip = {2 * middle.x - base.x, 2 * middle.y - base.y};
-    const float sunlit = 0.45F + 0.25F * wold_quirk(sprig, 3) + 0.35F * (0.5F - middle.y);
+    const float sunlit = 0.45F + 0.35F * wold_quirk(sprig, 3) + 0.35F * (0.5F - middle.y);
     for (int leaf = 0; leaf < s->leaves; leaf++) {
         const int id = sprig * 64 + leaf;
         const float t = (float)leaf / (float)(s->leaves - 1), side = leaf % 2 ? 1 : -1;
@@ -61,7 +61,7 @@ static void paint_sprig(const wold_canvas *canvas, const spray *s, int sprig)
         const float turn = side * s->splay * (1.25F - t * t) + 0.4F * wold_quirk(id, 4);
         const float size = 1 + 0.22F * wold_quirk(id, 5);
         const wold_rgb colour =
-            wold_rgb_mix(s->dark, s->light, sunlit + 0.3F * (t - 0.5F) + 0.25F * wold_quirk(id, 6));
+            wold_rgb_mix(s->dark, s->light, sunlit + 0.3F * (t - 0.5F) + 0.45F * wold_quirk(id, 6));
         wold_canvas_stroke(
             canvas, &(wold_stroke){s->brush, from,
                                    wold_spot_towards(from, angle + turn, s->leaf_length * size),
@@ -75,8 +75,8 @@ static void paint_spray(const wold_canvas *canvas, spray s, bool bough)
     if (bough) {
         s.sprigs = s.sprigs * 2;
         s.sprig_length *= 0.66F;
-        s.leaf_length *= 0.66F;
-        s.leaf_width *= 0.72F;
+        s.leaf_length *= 0.72F;
+        s.leaf_width *= 0.85F;
     }
     paint_twig(canvas, (wold_spot){0.5F, 0.9F}, (wold_spot){0.5F, 0.35F}, 0.011F);
     for (int sprig = 0; sprig < s.sprigs; sprig += bough ? 4 : 2) {

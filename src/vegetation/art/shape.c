@@ -52,7 +52,7 @@ typedef struct habit {
 } habit;
 
 static const habit habits[] = {
-    [WOLD_SPRUCE] = {0.0135F, 0.97F, 0.002F, 0.13F, 0.215F, .foot = {0.7F, 0.75F, 0.65F}},
+    [WOLD_SPRUCE] = {0.0135F, 0.97F, 0.002F, 0.13F, 0.215F, .foot = {0.85F, 0.9F, 0.8F}},
     [WOLD_PINE] = {0.013F,
                    0.93F,
                    0.012F,
@@ -66,7 +66,7 @@ static const habit habits[] = {
                    0.42F,
                    0.35F,
                    false,
-                   {0.42F, 0.56F, 0.7F}},
+                   {0.52F, 0.68F, 0.85F}},
     [WOLD_OAK] = {0.021F,
                   0.8F,
                   0.014F,
@@ -80,7 +80,7 @@ static const habit habits[] = {
                   0.72F,
                   0.65F,
                   false,
-                  {0.7F, 0.8F, 0.62F}},
+                  {0.85F, 0.92F, 0.78F}},
     [WOLD_BIRCH] = {0.0105F,
                     0.9F,
                     0.016F,
@@ -131,6 +131,21 @@ static void add_triangle(const grower *g, wold_shape *shape, size_t a, size_t b,
     WOLD_PUSH(g->ctx, &shape->indices, (uint32_t)c);
 }
 
+/* Most viewers turn a double-sided card's normals round from behind, which blackens it. So a light
+ * tree, which is made for any viewer, has a triangle for each side. */
+static void add_leaf_triangle(const grower *g, size_t a, size_t b, size_t c)
+{
+    add_triangle(g, g->foliage, a, b, c);
+    if (g->light)
+        add_triangle(g, g->foliage, a, c, b);
+}
+
+static void add_card(const grower *g, size_t first)
+{
+    add_leaf_triangle(g, first, first + 1, first + 2);
+    add_leaf_triangle(g, first, first + 2, first + 3);
+}
+
 static vec trunk_at(const grower *g, float y)
 {
     const float sway = g->habit->sway * wold_saturate(4 * y);
@@ -150,7 +165,7 @@ static vec bark_tint(const grower *g, float y)
 {
     const vec foot = {g->habit->foot[0], g->habit->foot[1], g->habit->foot[2]};
     const float stain = wold_saturate(1 - y / (0.9F * g->habit->crown_base));
-    return (1 + (foot - 1) * stain) * (1 - 0.45F * wold_saturate((y - g->habit->crown_base) * 6));
+    return (1 + (foot - 1) * stain) * (1 - 0.3F * wold_saturate((y - g->habit->crown_base) * 6));
 }
 
 static void add_tube(const grower *g, const vec *path, const float *radii, int count, int sides)
@@ -167,7 +182,7 @@ static void add_tube(const grower *g, const vec *path, const float *radii, int c
             const vec turn = heading((float)(k % sides) * (float)(2 * WOLD_PI) / (float)sides);
             const vec out = across * turn[0] + cross(along, across) * turn[2];
             const wold_spot uv = {(float)k / (float)sides,
-                                  1 - (g->light ? wold_saturate(run / 1.05F) : run / BARK_REPEAT)};
+                                  g->light ? (float)(i % 2) : -run / BARK_REPEAT};
             add_vertex(g, g->solid, path[i] + out * radii[i], out, uv, bark_tint(g, path[i][1]));
             if (i && k) {
                 const size_t at = first + (size_t)i * ring + (size_t)k;
@@ -206,11 +221,13 @@ static void add_limb(const grower *g, vec end, int lobe)
     add_tube(g, path, (float[]){radius, 0.62F * radius, 0.2F * radius}, 3, 3);
 }
 
-/* Leaves are a little warmer or cooler from one card to the next. */
-static vec leaf_tint(int card, float light)
+/* Leaves are a little warmer or cooler from one card to the next. A light tree's few corners are
+ * most of what is seen of it, so their shade is milder. */
+static vec leaf_tint(const grower *g, int card, float light)
 {
     const float warmth = wold_quirk(card, 12);
-    return (vec){0.92F + 0.08F * warmth, 0.97F + 0.03F * warmth, 0.92F - 0.08F * warmth} * light;
+    return (vec){0.92F + 0.08F * warmth, 0.97F + 0.03F * warmth, 0.92F - 0.08F * warmth} *
+           (g->light ? 0.2F + 0.8F * light : light);
 }
 
 /* A card's corner is lit as part of its lobe and of the whole crown, not as a flat sheet. */
@@ -224,40 +241,57 @@ static void add_leaf_vertex(const grower *g, vec at, vec lobe, wold_spot uv, int
     const float light = (0.3F + 0.7F * depth * depth) * (0.84F + 0.2F * in_crown[1]) *
                         (0.76F + 0.42F * in_lobe[1]) * (1 + 0.16F * wold_quirk(card, 13));
     add_vertex(g, g->foliage, at, in_crown + in_lobe * 0.55F + up * 0.5F, uv,
-               leaf_tint(card, wold_saturate(light + 0.08F)));
+               leaf_tint(g, card, wold_saturate(light + 0.08F)));
+}
+
+typedef struct leaf_card {
+    vec centre, facing;
+    float side;
+} leaf_card;
+
+/* Cards lie round their lobe's upper side, like the scales of a cone. */
+static leaf_card full_card(const grower *g, int lobe, int k, int id)
+{
+    const habit *h = g->habit;
+    const float y = 1 - 1.7F * ((float)k + 0.5F) / (float)h->cards;
+    const vec way = heading((float)(k + lobe) * WOLD_GOLDEN_ANGLE) * sqrtf(1 - y * y) + up * y;
+    const vec squash = {1, h->squash, 1, 1};
+    return (leaf_card){way * squash * (0.62F * h->lobe_radius),
+                       (way + wobble(id, 0) * 0.6F) / squash,
+                       h->card_size * (1 + 0.15F * wold_quirk(id, 6))};
+}
+
+/* Two cards cross in each lobe: one nearly upright, and one that leans back to face the sky. */
+static leaf_card light_card(const grower *g, vec outwards, int k, int id)
+{
+    const habit *h = g->habit;
+    const vec out = unit(outwards * (vec){1, 0, 1} + wobble(id, 0) * (vec){0.1F, 0, 0.1F}),
+              aside = cross(up, out);
+    const vec facing = k ? out * 0.7F + aside * 0.8F + up * 0.1F
+                         : out * 0.7F - aside * 0.6F + up * (0.6F / h->squash);
+    return (leaf_card){{0}, facing + wobble(id, 0) * 0.15F, h->card_size + 1.2F * h->lobe_radius};
 }
 
 static void add_lobe(const grower *g, vec middle, int lobe, float size)
 {
     static const wold_spot corners[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
     const habit *h = g->habit;
-    const int cards = g->light ? 3 : h->cards;
     const vec outwards = unit(middle - up * (h->crown_base + 0.1F));
-    for (int k = 0; k < cards; k++) {
-        const int card = g->id + lobe * 32 + k;
-        const float y = g->light ? (k ? 0.05F : 0.9F) : 1 - 1.7F * ((float)k + 0.5F) / (float)cards;
-        const float turn = g->light
-                               ? (float)wold_atan2(middle[2], middle[0]) + 1.7F * ((float)k - 1.5F)
-                               : (float)(k + lobe) * WOLD_GOLDEN_ANGLE;
-        const vec way = heading(turn) * sqrtf(1 - y * y) + up * y;
-        const vec squash = {1, h->squash, 1};
-        const vec centre =
-            middle + way * squash * (h->lobe_radius * size * (g->light ? 0.25F : 0.62F));
-        vec facing = way + wobble(card, 0) * (g->light ? 0.25F : 0.6F);
-        facing = unit(facing / (squash + (vec){0, 0, 0, 1}) + outwards * 0.2F);
-        const vec growth =
-            h->hanging ? up + wobble(card, 3) * 0.2F : outwards + wobble(card, 3) * 0.7F;
+    const vec flatten = {1, g->light ? (1 + h->squash) / 2 : 1, 1};
+    for (int k = 0; k < (g->light ? 2 : h->cards); k++) {
+        const int id = g->id + lobe * 32 + k;
+        const leaf_card card =
+            g->light ? light_card(g, outwards, k, id) : full_card(g, lobe, k, id);
+        const vec facing = unit(card.facing + outwards * 0.2F);
+        const vec growth = h->hanging ? up + wobble(id, 3) * 0.2F : outwards + wobble(id, 3) * 0.7F;
         const vec right = unit(cross(growth, facing)), top = cross(facing, right);
-        const float side = size * (g->light ? h->card_size + 1.1F * h->lobe_radius
-                                            : h->card_size * (1 + 0.15F * wold_quirk(card, 6)));
-        const vec flatten = {1, g->light ? (1 + h->squash) / 2 : 1, 1};
         const size_t first = g->foliage->vertices.count;
         for (int c = 0; c < 4; c++) {
             const vec offset = right * (corners[c].x - 0.5F) + top * (0.5F - corners[c].y);
-            add_leaf_vertex(g, centre + offset * flatten * side, middle, corners[c], card);
+            add_leaf_vertex(g, middle + (card.centre + offset * flatten * card.side) * size, middle,
+                            corners[c], id);
         }
-        add_triangle(g, g->foliage, first, first + 1, first + 2);
-        add_triangle(g, g->foliage, first, first + 2, first + 3);
+        add_card(g, first);
     }
 }
 
@@ -295,7 +329,7 @@ static void add_spruce_branch(const grower *g, int branch, float t)
     const float rise = -0.5F + 0.85F * t * t + 0.14F * wold_quirk(id, 2);
     const vec tip = base + (out + up * rise) * length;
     const vec middle = (base + tip) / 2 - up * (0.09F * length);
-    const float half = g->light ? 0.48F * length + 0.025F : 0.34F * length + 0.01F,
+    const float half = g->light ? 0.55F * length + 0.03F : 0.34F * length + 0.01F,
                 roll = 0.25F * wold_quirk(id, 3);
     const vec points[] = {base, middle - (aside + up * (0.75F + roll)) * half, tip,
                           middle + (aside - up * (0.75F - roll)) * half, middle};
@@ -304,38 +338,41 @@ static void add_spruce_branch(const grower *g, int branch, float t)
     const size_t first = g->foliage->vertices.count;
     for (int i = 0; i < (g->light ? 4 : 5); i++)
         add_vertex(g, g->foliage, points[i], out + aside * (0.5F * sides[i]) + up * 0.8F, uvs[i],
-                   leaf_tint(id, wold_saturate(lights[i] * (0.8F + 0.45F * t))));
-    for (size_t i = 0; i < 4; i += g->light ? 2 : 1)
-        add_triangle(g, g->foliage, first + i, first + (i + 1) % 4,
-                     first + (g->light ? (i + 2) % 4 : 4));
+                   leaf_tint(g, id, wold_saturate(lights[i] * (0.8F + 0.45F * t))));
+    if (g->light)
+        add_card(g, first);
+    for (size_t i = 0; !g->light && i < 4; i++)
+        add_leaf_triangle(g, first + i, first + (i + 1) % 4, first + 4);
 }
 
-/* Two crossed upright kites make the leading shoot. */
-static void add_spruce_top(const grower *g)
+/* Two crossed upright kites make the leading shoot, and fill out a light tree's middle. */
+static void add_spruce_spire(const grower *g, float top, float length, float width)
 {
     static const wold_spot uvs[] = {{0.5F, 1}, {1, 0.5F}, {0.5F, 0}, {0, 0.5F}};
     for (int card = 0; card < 2; card++) {
-        const vec aside = heading((float)card * (float)(WOLD_PI / 2));
+        const vec aside = heading((float)card * (float)(WOLD_PI / 2) + length);
         const size_t first = g->foliage->vertices.count;
         for (int i = 0; i < 4; i++) {
-            const vec at =
-                trunk_at(g, 1.02F - 0.2F * uvs[i].y) + aside * (0.085F * (uvs[i].x - 0.5F));
-            add_vertex(g, g->foliage, at, up + aside * (uvs[i].x - 0.5F), uvs[i],
-                       leaf_tint(card, 1 - 0.5F * uvs[i].y));
+            const vec out = aside * (uvs[i].x - 0.5F);
+            add_vertex(g, g->foliage, trunk_at(g, top - length * uvs[i].y) + out * width, up + out,
+                       uvs[i], leaf_tint(g, card, top * top - 0.4F * uvs[i].y - 0.05F));
         }
-        add_triangle(g, g->foliage, first, first + 1, first + 2);
-        add_triangle(g, g->foliage, first, first + 2, first + 3);
+        add_card(g, first);
     }
 }
 
 static void add_spruce_crown(const grower *g)
 {
-    const int count = g->light ? 52 : 190;
+    const int count = g->light ? 40 : 190;
     for (int branch = 0; branch < count; branch++) {
         const float t = (float)branch / (float)count;
-        add_spruce_branch(g, branch, t * (1.25F - 0.25F * t));
+        add_spruce_branch(g, branch, g->light ? 0.92F * t : t * (1.25F - 0.25F * t));
     }
-    add_spruce_top(g);
+    add_spruce_spire(g, 1.02F, 0.2F, 0.085F);
+    if (g->light) {
+        add_spruce_spire(g, 0.94F, 0.5F, 0.23F);
+        add_spruce_spire(g, 0.72F, 0.6F, 0.36F);
+    }
 }
 
 static void scale_shape(wold_shape *shape, float scale)

@@ -20,8 +20,9 @@ static inline bool wold_shape_failed(const wold_shape *shape)
 }
 
 /* Adds a tree 1 tall, with its trunk's base at the origin and a little root below it. Vertex
- * colours hold the crown's own shade. A light tree has the same outline in a sixth of the
- * triangles: its cards want a bough's texture, and its bark's coordinates stay within 0 to 1. */
+ * colours hold the crown's own shade. A light tree has the same outline in under 200
+ * one-sided triangles: its cards want a bough's texture, and its bark's coordinates stay within 0
+ * to 1. */
 wold_status wold_shape_tree(wold_context *ctx, wold_tree_kind kind, bool light, wold_shape *solid,
                             wold_shape *foliage, wold_error *err);
 

@@ -74,8 +74,13 @@ static void move_into_one_texture(wold_tree_art *art)
     wold_context *ctx = art->arena.ctx;
     wold_shape *all = &art->foliage;
     const uint32_t first = (uint32_t)all->vertices.count;
-    for (size_t i = 0; i < first; i++)
-        all->vertices.items[i].uv[0] *= (float)BOUGH_WIDTH / LEAVES_SIDE;
+    for (size_t i = 0; i < first; i++) {
+        wold_vertex *vertex = &all->vertices.items[i];
+        vertex->uv[0] *= (float)BOUGH_WIDTH / LEAVES_SIDE;
+        /* Every tile carries these, and round numbers compress better. */
+        for (int axis = 0; axis < 3; axis++)
+            vertex->position[axis] = roundf(vertex->position[axis] * 128) / 128;
+    }
     for (size_t i = 0; i < art->solid.vertices.count; i++) {
         wold_vertex vertex = art->solid.vertices.items[i];
         /* Clear of the strip's edge, which blurs into the gap in the mipmaps. */
@@ -102,7 +107,7 @@ wold_status wold_tree_art_make_light(wold_tree_kind kind, const wold_canvas *bar
     WOLD_TRY(wold_canvas_bleed(ctx, &art->leaves, err));
     wold_canvas_copy(&art->leaves,
                      (wold_window){STRIP_LEFT, 0, LEAVES_SIDE - STRIP_LEFT, LEAVES_SIDE}, bark,
-                     origin, (wold_spot){1.5F, 4});
+                     origin, (wold_spot){1.5F, 3});
     WOLD_TRY(wold_shape_tree(ctx, kind, true, &art->solid, &art->foliage, err));
     move_into_one_texture(art);
     return wold_shape_failed(&art->foliage) ? wold_no_memory(err) : WOLD_OK;
