@@ -15,6 +15,7 @@ enum {
     MOVES = 1500
 };
 #define SMALLEST_EXTENT 128.0
+#define TIGHTEST_BEND 12.0
 #define LARGEST_EXTENT 2e5 /* a larger world gets a circuit in its middle */
 /* These are shares of the extent. */
 #define EDGE_MARGIN 0.06
@@ -30,8 +31,9 @@ enum {
 #define WINDING_WORTH 45.0
 #define OFF_GROUND_COST 800.0 /* beyond a share: a lap should be mostly on the ground */
 #define OFF_GROUND_SHARE 0.2
-#define SURE 1.9 /* times the height at which a structure takes over, since the estimate is rough  \
-                  */
+#define SURE                                                                                       \
+    1.9 /* times the height at which a structure takes over, since the estimate is rough           \
+         */
 #define REJECTED 1e9
 
 typedef struct layout {
@@ -135,6 +137,8 @@ static double measure_bends(const search *s, const layout *l, bend *bends)
         const double slope = sqrt(fabs(1 - b->cosine) / 2) / b->half_cosine + 1e-9;
         const double room = WOLD_CORNER_SHARE * wold_min(b->leg, bends[before].leg);
         b->tangent = wold_min(s->radii[i] * slope, 0.85 * room); /* the spirals take the rest */
+        if (b->tangent < wold_min(TIGHTEST_BEND, s->radii[i]) * slope)
+            return 0;
         /* Snell's estimate of an arc, which needs no trigonometry. */
         b->arc = 6 * b->tangent * b->half_cosine / (2 + b->half_cosine);
         length += b->leg - 2 * b->tangent + b->arc;

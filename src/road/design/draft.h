@@ -98,6 +98,12 @@ static inline const wold_road_line *wold_meeting_line(const wold_draft *d, const
     return m->road ? &m->road->line : &d->line;
 }
 
+static inline bool wold_draft_ends_on_land(const wold_draft *d, int64_t i)
+{
+    return !d->series.closed && (i == 0 || i == d->series.count - 1) && !d->in_meeting[i] &&
+           d->override[i] == WOLD_NO_OVERRIDE && d->land_low[i] >= d->water[i];
+}
+
 /* Checks a caller's description, and copies it with its defaults; closed is the plan's. */
 wold_status wold_road_desc_read(const wold_road_desc *given, wold_road_desc *desc, wold_error *err);
 double wold_road_design_speed(const wold_road_desc *desc, bool closed);

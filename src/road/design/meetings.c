@@ -3,7 +3,7 @@
 #include "road/design/draft.h"
 
 enum {
-    MAX_MEETINGS = 5000
+    MAX_MEETINGS = 1000
 };
 #define OWN_BEND 30.0   /* metres along the road within which a point is no other leg */
 #define ROOM_REACH 24.0 /* more room than this, past the verge, is open */
@@ -130,6 +130,28 @@ wold_status wold_draft_find_meetings(wold_draft *d, wold_error *err)
     return WOLD_OK;
 }
 
+static bool holds_near(wold_series series, wold_run run, int64_t i, double reach)
+{
+    const int64_t margin = wold_series_steps(series, reach);
+    return holds(series, (wold_run){run.first - margin, run.end + margin}, i);
+}
+
+/* Whether a point is where the road meets the stretch of another line that holds j. */
+static bool meets(const wold_draft *d, int64_t i, const wold_road *road, int64_t j, double reach)
+{
+    if (!d->in_meeting[i] || (!road && wold_series_apart(d->series, i, j) < OWN_BEND))
+        return false;
+    for (size_t k = 0; k < d->meetings.count; k++) {
+        const wold_meeting *m = &d->meetings.items[k];
+        const wold_series other = wold_meeting_nearby(d, m)->series;
+        if (m->road == road &&
+            ((holds(d->series, m->run, i) && holds_near(other, m->other_run, j, reach)) ||
+             (!road && holds(other, m->other_run, i) && holds_near(other, m->run, j, reach))))
+            return true;
+    }
+    return false;
+}
+
 /* On each side, the largest circle that touches the line at a point and holds no point of the other
  * line reaches exactly halfway to it. An earlier road keeps the width that it was built with. */
 static void limit_room(wold_draft *d, int64_t i, const wold_road *road, double reach)
@@ -141,8 +163,7 @@ static void limit_room(wold_draft *d, int64_t i, const wold_road *road, double r
             const double dz = search.line->points[j].z - d->z[i];
             const double aside = 2 * (dz * d->heading_x[i] - dx * d->heading_z[i]);
             const double squared = dx * dx + dz * dz;
-            if (squared >= fabs(aside) * reach ||
-                (d->in_meeting[i] && (road || wold_series_apart(d->series, i, j) > OWN_BEND)))
+            if (squared >= fabs(aside) * reach || meets(d, i, road, j, 2 * reach))
                 continue;
             double room = squared / fabs(aside);
             if (road)

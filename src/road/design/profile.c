@@ -22,6 +22,7 @@ enum {
 #define BRIDGE_FREEBOARD 0.8    /* more, over open water, to leave air under the deck */
 #define ROUNDING 0.0015         /* metres by which writing to the millimetre may steepen a step */
 #define EVENNESS 600.0 /* keeps a bridge from sagging, and a bore from humping, to save cost */
+#define END_SLACK 2.0  /* metres that an end may lie off the land for nothing */
 #define MET 0.02       /* metres within which a demand counts as met */
 
 static uint32_t control(const wold_profile *p, int64_t k)
@@ -213,6 +214,17 @@ static void add_span(wold_profile *p, int64_t k)
     wold_profile_add_row(p, &bend, (wold_demand){0});
 }
 
+static void add_end(wold_profile *p, int64_t i)
+{
+    if (!wold_draft_ends_on_land(p->draft, i))
+        return;
+    wold_row row = {.lower = p->draft->land[i] - END_SLACK,
+                    .upper = p->draft->land[i] + END_SLACK,
+                    .price = WOLD_END_COST / p->span};
+    wold_profile_add_height(p, i, 1, &row);
+    wold_profile_add_row(p, &row, (wold_demand){0});
+}
+
 static wold_status solve_round(wold_profile *p, wold_error *err)
 {
     wold_draft *d = p->draft;
@@ -224,6 +236,8 @@ static wold_status solve_round(wold_profile *p, wold_error *err)
     }
     if (!d->series.closed)
         add_knot(p, p->spans);
+    add_end(p, 0);
+    add_end(p, d->series.count - 1);
     wold_profile_add_meetings(p);
     if (p->rows.failed || p->demands.failed)
         return wold_no_memory(err);
@@ -244,19 +258,20 @@ static double shortfall(const wold_profile *p, size_t row)
     return wold_max(r->lower - sum, sum - r->upper);
 }
 
-/* The row that is furthest from being met, or SIZE_MAX. */
+/* The demand that is furthest from being met, or SIZE_MAX. */
 static size_t worst_row(const wold_profile *p)
 {
     size_t worst = SIZE_MAX;
     for (size_t r = 0; r < p->rows.count; r++)
-        if (shortfall(p, r) > (worst == SIZE_MAX ? MET : shortfall(p, worst)))
+        if (p->demands.items[r].kind != WOLD_DEMAND_NONE &&
+            shortfall(p, r) > (worst == SIZE_MAX ? MET : shortfall(p, worst)))
             worst = r;
     return worst;
 }
 
 static wold_status refuse(const wold_profile *p, size_t worst, wold_error *err)
 {
-    static const char *const what[] = {"keep its limits", "stay clear of the water",
+    static const char *const what[] = {"", "stay clear of the water",
                                        "get deep enough for its tunnel", "cross with headroom",
                                        "meet the other road at its height"};
     static const char *const mend[] = {

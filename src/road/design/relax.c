@@ -102,7 +102,8 @@ static wold_status ease_once(wold_shift *s, wold_plan *plan, const wold_height *
     double *heights = NULL, *slopes = NULL, longest;
     WOLD_TRY(wold_shift_start(s, plan, err));
     WOLD_TRY(probe_land(s, land, &heights, &slopes, err));
-    wold_series_mark(s->line.series, s->moves, (wold_run){0, s->line.series.count}, true);
+    wold_series_mark(s->line.series, s->moves,
+                     (wold_run){!plan->closed, (int64_t)wold_plan_legs(plan)}, true);
     wold_shift_number(s);
     for (int64_t i = 0; i < s->line.series.count; i++) {
         const int64_t next = wold_series_index(s->line.series, i + 1);

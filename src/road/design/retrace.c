@@ -91,7 +91,10 @@ static int64_t trim(trimmer *t, retrace r)
     const double loop = (double)(r.first - r.from), head = (double)r.first;
     const bool is_spur = back && loop * t->line.series.step < TURNING_PLACE;
     const double tail = is_spur ? (double)(count - r.from) : 0;
-    const double through = (double)((back ? r.to : r.from) + count - r.last);
+    /* A spur at either end of the track is the road's own end, not a side trip. */
+    const bool at_end =
+        is_spur && wold_min((double)r.to, (double)(count - r.last)) * t->line.series.step < PARTED;
+    const double through = at_end ? 0 : (double)((back ? r.to : r.from) + count - r.last);
     if (t->find_loop && !is_spur && loop >= 0.6 * wold_max(head, through)) {
         drop(t, 0, r.from);
         drop(t, r.first - 3, count);

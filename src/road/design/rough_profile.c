@@ -18,6 +18,7 @@ typedef struct stage {
     double bore_below; /* under this height a bore passes beneath the water, and floor is void */
     int64_t lowest;    /* level */
     int count, moves;
+    double end_cost;
     bool on_ground; /* by an override */
     int16_t *came_from;
 } stage;
@@ -37,7 +38,7 @@ static double stage_cost(const stage *s, double y, double sea)
     const double cost = s->on_ground
                             ? fabs(height) * (WOLD_FORMATION_WIDTH + fabs(height) / WOLD_BATTER)
                             : wold_road_cost(height);
-    return cost + FORBIDDEN * breach;
+    return cost + s->end_cost * fabs(height) + FORBIDDEN * breach;
 }
 
 static stage describe_stage(const lattice *l, int64_t at, const double *floors)
@@ -46,6 +47,8 @@ static stage describe_stage(const lattice *l, int64_t at, const double *floors)
     const int64_t middle = wold_series_index(d->series, at);
     stage s = {at, d->land[middle], -INFINITY, INFINITY, INFINITY};
     s.on_ground = d->override[middle] == WOLD_ON_GROUND;
+    if (wold_draft_ends_on_land(d, middle))
+        s.end_cost = WOLD_END_COST / ((double)l->stride * d->series.step);
     for (int64_t k = at - l->stride / 2; k <= at + l->stride / 2; k++) {
         const int64_t i = wold_series_index(d->series, k);
         s.floor = wold_max(s.floor, floors[i]);

@@ -19,6 +19,10 @@
 #define WOLD_PIER_COST 2.5
 #define WOLD_OVERBURDEN_COST 0.5
 
+/* For each metre of height between an open road's end and the land, so that it stops neither in
+ * mid-air nor inside a hill. It is worth about a kilometre of shallow earthworks. */
+#define WOLD_END_COST 20000.0
+
 /* The cost of a metre of road at a height over the land, in cubic metres of earthwork. A structure
  * costs what the earthwork does at the height where it takes over. */
 static inline double wold_road_cost(double height)

@@ -21,8 +21,7 @@ void wold_shift_free(wold_shift *s)
 
 void wold_shift_number(wold_shift *s)
 {
-    if (!s->plan->closed)
-        s->moves[0] = s->moves[s->plan->count - 1] = false;
+
     for (size_t i = 0; i < s->plan->count; i++)
         if (s->moves[i])
             s->unknown[i] = s->count++;

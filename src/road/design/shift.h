@@ -20,7 +20,7 @@ typedef struct wold_shift {
 wold_status wold_shift_start(wold_shift *s, wold_plan *plan, wold_error *err);
 void wold_shift_free(wold_shift *s);
 
-/* Numbers the marked points. An open plan's ends never move. */
+/* Numbers the marked points.  */
 void wold_shift_number(wold_shift *s);
 /* Adds to a row, unless the point stays. */
 void wold_shift_term(const wold_shift *s, int64_t point, double factor, wold_row *row);

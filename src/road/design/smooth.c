@@ -44,7 +44,7 @@ static wold_status prepare(smoother *s, wold_arena *arena, double stiffness, wol
                     stiffness * stencil[a] * stencil[b];
     }
     for (size_t i = 0; i < count; i++)
-        s->weights[i] = !s->series.closed && (i == 0 || i == count - 1) ? END_WEIGHT : 1;
+        s->weights[i] = 1;
     return WOLD_OK;
 }
 
@@ -89,6 +89,8 @@ wold_status wold_plan_smooth(wold_plan *plan, double reach, double tolerance, wo
     wold_plan_point *points = wold_plan_edit(plan);
     const wold_status status = prepare(&s, &arena, fourth_power(reach / s.series.step), err);
     if (status == WOLD_OK) {
+        if (!plan->closed && isinf(tolerance))
+            s.weights[0] = s.weights[plan->count - 1] = END_WEIGHT;
         int round = 0;
         do
             fit(&s, points);

@@ -6,7 +6,7 @@
 #define MOST_JITTER 4.0
 #define STOP_RADIUS 12.0
 #define STOP_PATH 45.0 /* more than any hairpin fits into that circle */
-#define STOP_CORE 4.0
+#define STOP_CORE 6.0
 #define LOOP_GAP 25.0
 #define LONGEST_LOOP_GAP 100.0
 #define LOOP_OVERRUN 40.0
@@ -27,36 +27,48 @@ static double agreement(wold_plan_point a, wold_plan_point b, wold_plan_point c,
 
 /* About the standard deviation of the fixes. Along a real curve, points in a row lie on the same
  * side of their neighbours' chord; jitter flips from side to side. */
-static double measure_jitter(track t)
+static double measure_jitter(track t, double spacing)
 {
-    double total = 0, before = 0;
-    for (const wold_plan_point *p = t.points; p + 2 < t.points + t.count; p++) {
-        const double in = wold_point_distance(p[0], p[1]), out = wold_point_distance(p[1], p[2]);
+    wold_plan_point p[3] = {t.points[0], t.points[0], t.points[0]};
+    double total = 0, before = 0, count = 1;
+    for (size_t i = 1; i < t.count; i++) {
+        const double in = wold_point_distance(p[1], p[2]),
+                     out = wold_point_distance(p[2], t.points[i]);
+        if (out < spacing)
+            continue;
+        p[0] = p[1];
+        p[1] = p[2];
+        p[2] = t.points[i];
         const double aside = wold_point_curvature(p[0], p[1], p[2]) * in * out / 2;
         const double flip = wold_min(fabs(aside), fabs(before));
         if (aside * before < 0 && flip < 3 * MOST_JITTER)
             total += flip;
         before = aside;
+        count++;
     }
-    return wold_min(2 * total / (double)t.count, MOST_JITTER);
+    return wold_min(2 * total / count, MOST_JITTER);
 }
 
-/* A stray fix leaps away and straight back, and the track carries on as it was heading. At the tip
- * of a hairpin it does not. */
+/* A stray fix leaps away and straight back, and the track carries on as it was heading, which at
+ * the tip of a hairpin it does not. Among close fixes, jitter hides the heading. */
+static bool is_stray(const wold_plan_point before[2], const wold_plan_point from_here[3])
+{
+    const wold_plan_point *p = from_here;
+    const double leap =
+        wold_min(wold_point_distance(before[1], p[0]), wold_point_distance(p[0], p[1]));
+    const double stride = wold_max(
+        wold_point_distance(before[1], p[1]),
+        wold_max(wold_point_distance(before[0], before[1]), wold_point_distance(p[1], p[2])));
+    return leap > 5 * stride ||
+           (leap > 1.3 * stride && agreement(before[0], before[1], p[1], p[2]) > 0.3);
+}
+
 static void drop_strays(track *t)
 {
-    wold_plan_point *p = t->points;
     size_t kept = 0;
-    for (size_t i = 0; i < t->count; i++) {
-        if (kept >= 2 && i + 2 < t->count) {
-            const double leap = wold_min(wold_point_distance(p[kept - 1], p[i]),
-                                         wold_point_distance(p[i], p[i + 1]));
-            if (leap > wold_point_distance(p[kept - 1], p[i + 1]) &&
-                agreement(p[kept - 2], p[kept - 1], p[i + 1], p[i + 2]) > 0.3)
-                continue;
-        }
-        p[kept++] = p[i];
-    }
+    for (size_t i = 0; i < t->count; i++)
+        if (kept < 2 || i + 2 >= t->count || !is_stray(&t->points[kept - 2], &t->points[i]))
+            t->points[kept++] = t->points[i];
     t->count = kept;
 }
 
@@ -140,6 +152,22 @@ static void drop_back_steps(track *t, double reach)
     t->count = kept;
 }
 
+/* Shrinks to its middle each leg that turns back by more than a right angle and is no longer
+ * than jitter could make it. */
+static void drop_zigzags(track *t, double reach)
+{
+    wold_plan_point *p = t->points;
+    size_t kept = 0;
+    for (size_t i = 0; i < t->count; i++) {
+        if (kept >= 2 && agreement(p[kept - 2], p[kept - 1], p[kept - 1], p[i]) < 0 &&
+            wold_point_distance(p[kept - 1], p[i]) < reach)
+            p[kept - 1] = wold_point_between(p[kept - 1], p[i], 0.5);
+        else
+            p[kept++] = p[i];
+    }
+    t->count = kept;
+}
+
 /* The track as an open line without its noise. */
 static wold_status sift(const wold_plan *plan, double *jitter, wold_plan **out, wold_error *err)
 {
@@ -148,11 +176,14 @@ static wold_status sift(const wold_plan *plan, double *jitter, wold_plan **out, 
         WOLD_PUSH(wold_plan_context(plan), &list, wold_plan_at(plan, (int64_t)i));
     if (!list.failed) {
         track t = {list.items, list.count};
-        *jitter = measure_jitter(t);
+        /* Fixes that lie closer together than their jitter hide some of it. */
+        *jitter = measure_jitter(t, 0);
+        *jitter = wold_max(*jitter, measure_jitter(t, 5 * *jitter));
         drop_strays(&t);
         thin(&t, 1.5 + 2.5 * *jitter);
         collapse_stops(&t);
         drop_back_steps(&t, 6 + 2 * *jitter);
+        drop_zigzags(&t, 6 * *jitter);
         list.count = t.count;
     }
     return wold_plan_adopt(plan, &list, false, out, err);
