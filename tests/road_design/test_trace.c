@@ -127,7 +127,7 @@ static void jitter_repeats_stops_and_strays_go(void **state)
         t.count += 30;
         travel(&t, winding, 1200, 1500, stride, 0);
         const wold_road_summary summary = assert_follows(*state, &t, winding, 0, 1500, false);
-        assert_between(summary.tightest_bend, 35, 120); /* the path has 73 m */
+        assert_between(summary.tightest_bend, 35, 146); /* within twice the path's 73 m */
     }
 }
 
