@@ -36,8 +36,9 @@ WOLD_API wold_edit wold_roadworks_edit(const wold_roadworks *works);
 
 /* Metres from each sample to the outer edge of the nearest shoulder, negative on the road; and to
  * the edge of the nearest clearing, negative where no tree may stand. Tunnels count for neither,
- * but their portals are cleared. Values above reach are given as reach. Either array may be NULL.
- * Returns false, writing nothing, if no road is near the batch. */
+ * but their portals are cleared. Beyond the centre of a tight bend they may be 0.4 too large.
+ * Values above reach are given as reach. Either array may be NULL. Returns false, writing nothing,
+ * if no road is near the batch. */
 WOLD_API bool wold_roadworks_distance(const wold_roadworks *works, const wold_samples *at,
                                       double reach, float *to_edge, float *to_clearing);
 

@@ -1,7 +1,9 @@
 /* A world's roadworks. Without roads there are none, and every question has its empty answer. */
+#include "world/roadworks.h"
+
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "road/build/works.h"
-#include "world/world.h"
 
 static void sample_water(const void *world, const wold_samples *at, double *y)
 {
@@ -49,4 +51,10 @@ bool wold_world_has_mouth(const wold_world *world, wold_rect area, double spacin
 bool wold_world_mouth_opens(const wold_world *world, const double corners[9], double spacing)
 {
     return world->roadworks && wold_roadworks_mouth_opens(world->roadworks, corners, spacing);
+}
+
+uint64_t wold_world_road_fingerprint(const wold_world *world, wold_rect area, double spacing)
+{
+    return world->roadworks ? wold_works_fingerprint(world->roadworks, area, spacing)
+                            : WOLD_PRINT_START;
 }

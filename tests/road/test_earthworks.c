@@ -99,6 +99,22 @@ static void land_is_left_alone_under_a_viaduct_and_over_a_bore(void **state)
     site_close(*state, s);
 }
 
+/* 2 m wide and 6 m from the verge, which is between the places where the land is probed. */
+static void stream(const void *user, const wold_samples *at, double *y)
+{
+    (void)user;
+    for (size_t i = 0; i < at->count; i++)
+        y[i] = fabs(at->z[i] - 11.3) < 1 ? 0.5 : -10;
+}
+
+static void fill_keeps_out_of_water(void **state)
+{
+    site *s = site_open(*state, (road_recipe){flat_land, 200, 4, 9, .water = stream});
+    assert_near(ground_at(s, 100, 11.3, 0), 0, 0);
+    assert_true(ground_at(s, 100, -11.3, 0) > 4);
+    site_close(*state, s);
+}
+
 static void a_sample_does_not_depend_on_its_batch(void **state)
 {
     site *s = site_open(*state, alpine_pass);
@@ -131,8 +147,9 @@ static void distance_is_to_the_nearest_point_in_the_open(void **state)
             }
             float edge = 12, clearing = 12;
             wold_roadworks_distance(s->works, &(wold_samples){1, &x, &z}, 12, &edge, &clearing);
-            assert_near(edge, fmin(nearest - 4.3, 12), 0.2);
-            assert_between(clearing, r ? -15 : fmin(nearest - 7.1, 12), nearest - 6.8);
+            const double slack = nearest < 6 || r ? 0.03 : 0.4;
+            assert_near(edge, fmin(nearest - 4.3, 12), slack);
+            assert_between(clearing, r ? -15 : fmin(nearest - 7.1, 12), nearest - 7 + slack);
         }
         site_close(*state, s);
     }
@@ -181,6 +198,7 @@ int main(void)
         TEST(slopes_run_out_at_the_batter),
         TEST(a_wall_stands_in_for_fill_that_would_never_end),
         TEST(land_is_left_alone_under_a_viaduct_and_over_a_bore),
+        TEST(fill_keeps_out_of_water),
         TEST(a_sample_does_not_depend_on_its_batch),
         TEST(distance_is_to_the_nearest_point_in_the_open),
         TEST(portals_open_the_hill_and_hide_the_hole)};

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "core/fingerprint.h"
 #include "road/works_support.h"
 
 static size_t count_of(const site *s, wold_fixture_kind kind, const wold_fixture **last)
@@ -178,6 +179,56 @@ static void pieces_of_any_detail_make_one_road(void **state)
     site_close(f, s);
 }
 
+static uint64_t print_of_model(const wold_model *model)
+{
+    uint64_t print = WOLD_PRINT_START;
+    for (size_t p = 0; p < wold_model_part_count(model); p++) {
+        const wold_part part = wold_model_part(model, p);
+        print = wold_print_bytes(print, part.vertices, part.vertex_count * sizeof *part.vertices);
+        print = wold_print_bytes(print, part.indices, part.index_count * sizeof *part.indices);
+    }
+    return print;
+}
+
+/* A second road, listed first, passes 200 m and then 9 m from the first. */
+static void equal_fingerprints_mean_equal_ground_and_meshes(void **state)
+{
+    fixture *f = *state;
+    site *alone = site_open(f, (road_recipe){flat_land, 640, 4, 4});
+    for (int near = 0; near < 2; near++) {
+        site *other = site_open(f, (road_recipe){flat_land, 300, 4, -3, .start_z = near ? 9 : 200});
+        wold_roadworks *own = other->works;
+        const wold_road_line *lines[] = {&other->line, &alone->line};
+        assert_ok(f,
+                  wold_roadworks_from_lines(f->ctx, &own->desc, lines, 2, &other->works, &f->err));
+        size_t same = 0;
+        for (int n = 0; n < 11; n++) {
+            wold_road_mesh_desc desc = whole_mesh();
+            desc.area = (wold_rect){64.0 * n, -32, 64.0 * n + 64, 32};
+            const uint64_t print = wold_works_fingerprint(alone->works, desc.area, 4);
+            assert_true(print != WOLD_PRINT_START);
+            if (print != wold_works_fingerprint(other->works, desc.area, 4))
+                continue;
+            same++;
+            wold_model *before = mesh_of(f, alone, desc), *after = mesh_of(f, other, desc);
+            assert_true(print_of_model(before) == print_of_model(after));
+            for (int z = -32; z <= 32; z += 4)
+                assert_true(wold_works_ground(other->works, 64.0 * n, z, 4) ==
+                            ground_at(alone, 64.0 * n, z, 4));
+            wold_model_destroy(before);
+            wold_model_destroy(after);
+        }
+        assert_int_equal(same, near ? 4 : 11);
+        wold_roadworks_destroy(other->works);
+        other->works = own;
+        site_close(f, other);
+    }
+    const wold_rect far = {0, 300, 100, 400};
+    assert_true(wold_works_fingerprint(alone->works, far, 4) == WOLD_PRINT_START);
+    assert_true(wold_works_fingerprint(alone->works, far, 256) != WOLD_PRINT_START);
+    site_close(f, alone);
+}
+
 /* Fails the allocation that the countdown reaches, and counts the blocks that are held. */
 typedef struct stingy {
     long countdown, held;
@@ -252,6 +303,7 @@ int main(void)
         TEST(a_circuit_has_a_gantry_and_a_causeway_can_be_seen_over),
         TEST(nothing_stands_in_the_carriageway),
         TEST(pieces_of_any_detail_make_one_road),
+        TEST(equal_fingerprints_mean_equal_ground_and_meshes),
         TEST(every_failed_allocation_is_a_clean_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ enum {
 
 typedef double land_shape(double x, double z);
 
-/* A road that starts at the origin, heading east. Each function is of the distance along it. */
+/* A road that starts at (0, start_z), heading east. Each function is of the distance along it. */
 typedef struct road_recipe {
     land_shape *land;
     double length, step, height, grade;
@@ -21,6 +21,8 @@ typedef struct road_recipe {
     wold_structure (*structure)(double distance); /* NULL for none */
     double bank_per_curvature, room, speed;
     bool closed;
+    wold_sampler *water;
+    double start_z;
 } road_recipe;
 
 typedef struct site {
@@ -45,7 +47,7 @@ static inline void trace_line(site *s)
     const road_recipe *r = &s->recipe;
     const size_t count = (size_t)round(r->length / r->step) + 1;
     assert_true(count <= MOST_POINTS);
-    double angle = 0, x = 0, z = 0;
+    double angle = 0, x = 0, z = r->start_z;
     for (size_t i = 0; i < count; i++) {
         const double distance = (double)i * r->step;
         s->station[i] = distance * sqrt(1 + r->grade * r->grade);
@@ -96,6 +98,7 @@ static inline wold_status build_works(wold_context *ctx, const site *s, wold_roa
     wold_roadworks_desc desc;
     wold_roadworks_desc_init(&desc, sizeof desc);
     desc.land = s->land;
+    desc.water = s->recipe.water;
     return wold_roadworks_from_lines(ctx, &desc, (const wold_road_line *[]){&s->line}, 1, works,
                                      err);
 }

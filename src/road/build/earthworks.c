@@ -97,9 +97,10 @@ static void shape(const wold_roadworks *works, const wold_span *span, const wold
                                           corner(land - fill, wold_min(0.3 * fill_out, BLEND)));
     cut += plane + slope_with_end(WOLD_ABEAM(at, flank[side].cut_batter), cut_out,
                                   WOLD_ABEAM(at, flank[side].cut_run));
-    if (cut < want->cut) {
+    const double blend = wold_min(0.3 * cut_out, BLEND);
+    if (cut < want->cut || (cut == want->cut && blend < want->cut_blend)) {
         want->cut = cut;
-        want->cut_blend = wold_min(0.3 * cut_out, BLEND);
+        want->cut_blend = blend;
     }
 }
 
@@ -136,6 +137,22 @@ static void cap_span(const wold_span *span, const wold_samples *at, demand *want
         }
 }
 
+/* Walls are planned where fill would end in water. This stops it at any that the plan missed. */
+static void spare_water(const wold_roadworks *works, const wold_samples *at, const double *land,
+                        demand *wants)
+{
+    size_t i = 0;
+    while (i < at->count && wants[i].fill == land[i])
+        i++;
+    if (i == at->count)
+        return;
+    double water[BATCH];
+    wold_works_water(works, at, water);
+    for (; i < at->count; i++)
+        if (water[i] > land[i])
+            wants[i].fill = land[i];
+}
+
 static void apply_batch(const wold_roadworks *works, const wold_samples *at, double *y)
 {
     const wold_rect area = wold_rect_grown(wold_samples_rect(at), 1.5 * at->spacing);
@@ -151,6 +168,7 @@ static void apply_batch(const wold_roadworks *works, const wold_samples *at, dou
         if (span->structure != WOLD_TUNNEL)
             cap_span(span, at, wants);
     } while (wold_rect_index_next(&works->by_reach, area, &cursor, &found));
+    spare_water(works, at, y, wants);
     for (size_t i = 0; i < at->count; i++) {
         const demand *want = &wants[i];
         const double shaped =

@@ -133,8 +133,8 @@ static void scatter_boulders(wold_roadworks *works, size_t road)
     for (size_t n = 0; n < 2 * (line->count - 1); n++) {
         const wold_ring *ring = &works->roads[road].rings[n / 2];
         const double nearest = ring->clearing + BOULDER_SETBACK;
-        wold_random random = {
-            wold_hash_cell((uint64_t)works->desc.seed, (int64_t)road, (int64_t)n)};
+        wold_random random = {wold_hash_cell(2 * (uint64_t)works->desc.seed + n % 2,
+                                             wold_floor(4 * ring->x), wold_floor(4 * ring->z))};
         if (ring->inside > 0 || wold_random_between(&random, 0, 1) >=
                                     BOULDERS_PER_M2 * (BOULDER_REACH - nearest) * line->step)
             continue;

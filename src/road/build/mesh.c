@@ -1,4 +1,6 @@
 /* Choosing the runs, rings and fixtures of a mesh, and handing its parts to a model. */
+#include <stdlib.h>
+
 #include "core/error.h"
 #include "road/build/mesher.h"
 #include "road/build/textures.h"
@@ -130,21 +132,52 @@ static wold_status mesh_run(wold_mesher *mesher, const wold_built_road *road, si
     return WOLD_OK;
 }
 
-static wold_status mesh_all(wold_mesher *mesher, wold_error *err)
+static wold_status mesh_span(wold_mesher *mesher, const wold_span *span, wold_error *err)
+{
+    const uint8_t *structure = span->road->line->structure;
+    for (size_t i = span->first; i < span->last; i++)
+        if (takes_slab(mesher, span->road, i) &&
+            (i == 0 || structure[i - 1] != structure[i] || !takes_slab(mesher, span->road, i - 1)))
+            WOLD_TRY(mesh_run(mesher, span->road, i, err));
+    return WOLD_OK;
+}
+
+typedef struct piece {
+    uint64_t print;
+    size_t index;
+} piece;
+typedef WOLD_VEC(piece) pieces;
+
+static int by_print(const void *a, const void *b)
+{
+    const piece *p = a, *q = b;
+    if (p->print != q->print)
+        return p->print < q->print ? -1 : 1;
+    return p->index < q->index ? -1 : 1;
+}
+
+/* An index's order changes with roads far away, and a mesh's bytes must not. */
+static wold_status list_pieces(const wold_mesher *mesher, const wold_rect_index *index,
+                               const uint64_t *prints, pieces *list, wold_error *err)
+{
+    size_t cursor = 0, found;
+    list->count = 0;
+    while (wold_rect_index_next(index, mesher->desc.area, &cursor, &found))
+        WOLD_PUSH(mesher->works->ctx, list, (piece){prints[found], found});
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, by_print);
+    return list->failed ? wold_no_memory(err) : WOLD_OK;
+}
+
+static wold_status mesh_all(wold_mesher *mesher, pieces *list, wold_error *err)
 {
     const wold_roadworks *works = mesher->works;
-    size_t cursor = 0, found;
-    while (wold_rect_index_next(&works->by_road, mesher->desc.area, &cursor, &found)) {
-        const wold_span *span = &works->spans[found];
-        const uint8_t *structure = span->road->line->structure;
-        for (size_t i = span->first; i < span->last; i++)
-            if (takes_slab(mesher, span->road, i) && (i == 0 || structure[i - 1] != structure[i] ||
-                                                      !takes_slab(mesher, span->road, i - 1)))
-                WOLD_TRY(mesh_run(mesher, span->road, i, err));
-    }
-    cursor = 0;
-    while (wold_rect_index_next(&works->by_fixture, mesher->desc.area, &cursor, &found)) {
-        const wold_fixture *fixture = &works->fixtures.items[found];
+    WOLD_TRY(list_pieces(mesher, &works->by_road, works->span_prints, list, err));
+    for (size_t i = 0; i < list->count; i++)
+        WOLD_TRY(mesh_span(mesher, &works->spans[list->items[i].index], err));
+    WOLD_TRY(list_pieces(mesher, &works->by_fixture, works->fixture_prints, list, err));
+    for (size_t i = 0; i < list->count; i++) {
+        const wold_fixture *fixture = &works->fixtures.items[list->items[i].index];
         if (takes(&mesher->desc, fixture->road, fixture->station, fixture->position[0],
                   fixture->position[2]))
             wold_mesh_fixture(mesher, fixture);
@@ -180,7 +213,9 @@ wold_status wold_roadworks_mesh(const wold_roadworks *works, const wold_road_mes
     if (mesher.desc.road != SIZE_MAX && mesher.desc.road >= works->road_count)
         return wold_fail(err, WOLD_INVALID, "there is no road %zu: these roadworks have %zu",
                          mesher.desc.road, works->road_count);
-    wold_status status = mesh_all(&mesher, err);
+    pieces list = {0};
+    wold_status status = mesh_all(&mesher, &list, err);
+    WOLD_VEC_FREE(works->ctx, &list);
     for (wold_stuff stuff = 0; stuff < WOLD_STUFF_COUNT; stuff++) {
         if (status == WOLD_OK)
             status = hand_over(&mesher, stuff, model, err);

@@ -46,7 +46,8 @@ static wold_status build(wold_roadworks *works, const wold_road_line *const *lin
     WOLD_TRY(wold_plan_spacing(works, err));
     for (size_t r = 0; r < works->road_count; r++)
         wold_plan_edges(works, &works->roads[r], scratch);
-    return wold_place_fixtures(works, err);
+    WOLD_TRY(wold_place_fixtures(works, err));
+    return wold_take_fingerprints(works, err);
 }
 
 wold_status wold_roadworks_from_lines(wold_context *ctx, const wold_roadworks_desc *desc,

@@ -135,7 +135,7 @@ static wold_status index_reach(wold_roadworks *works, wold_error *err)
                 const wold_flank *flank = &span->road->rings[i].flank[side];
                 run = wold_max(run, wold_max(flank->cut_run, flank->fill_run));
             }
-        span->reach = span->width + run + WOLD_SLOPE_OVERRUN;
+        span->reach = wold_max(span->width + run + WOLD_SLOPE_OVERRUN, span->clearing);
         rects[s] = wold_rect_grown(span->crown, span->reach);
         works->reach = wold_rect_with(works->reach, rects[s].min_x, rects[s].min_z);
         works->reach = wold_rect_with(works->reach, rects[s].max_x, rects[s].max_z);

@@ -106,6 +106,7 @@ struct wold_roadworks {
     wold_rect_index by_fixture;
     wold_sign_face faces[WOLD_MAX_SIGN_FACES];
     size_t face_count;
+    uint64_t *span_prints, *fixture_prints;
 };
 
 /* wold_roadworks_create for bare lines, which are borrowed. desc's own roads are ignored. */
@@ -122,6 +123,10 @@ wold_status wold_plan_spacing(wold_roadworks *works, wold_error *err);
 void wold_plan_edges(wold_roadworks *works, wold_built_road *road, double *scratch);
 void wold_place_signs(wold_roadworks *works, size_t road);
 wold_status wold_place_fixtures(wold_roadworks *works, wold_error *err);
+wold_status wold_take_fingerprints(wold_roadworks *works, wold_error *err);
+
+/* Of every span and fixture that can affect an area. */
+uint64_t wold_works_fingerprint(const wold_roadworks *works, wold_rect area, double spacing);
 
 /* Lowers each ring's value to at most `slope` a metre above its neighbours', round a circuit too.
  * From zeros and infinities, a slope of 1 gives the distance to the nearest zero. */
