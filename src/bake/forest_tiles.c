@@ -2,12 +2,12 @@
 #include <stdio.h>
 
 #include "bake/forest.h"
+#include "core/blocks.h"
 #include "core/error.h"
 #include "core/random.h"
 
 enum {
-    MAX_MODELS = 8192, /* in one tile */
-    BATCH = 512,
+    MAX_MODELS = 8192,    /* in one tile */
     HEIGHT_CLASSES = 208, /* enough for any 16-bit height */
     MODELS = -1           /* in place of a size of card */
 };
@@ -70,28 +70,52 @@ static int choose_detail(const wold_forest *forest, const wold_tile *tile)
 typedef struct gathering {
     const wold_forest *forest;
     const wold_patch *ground; /* the tile's own, or NULL where the field is drawn */
-    bool leaf;
-    int detail; /* MODELS, or a size of card */
-    wold_tree *batch[BATCH];
-    size_t count;
+    float *water;             /* on the same grid, for a leaf with ground of its own; else NULL */
+    int detail;               /* MODELS, or a size of card */
     WOLD_VEC(wold_tree) seated;
 } gathering;
 
-/* Stands the batch on the tile's ground. Only a tree's one leaf reads or writes its y. */
-static void seat_batch(gathering *g, float *y)
+static wold_status sample_water(gathering *g, wold_error *err)
 {
-    double x[BATCH], z[BATCH], water[BATCH];
-    for (size_t i = 0; i < g->count; i++) {
-        x[i] = g->batch[i]->x;
-        z[i] = g->batch[i]->z;
-        y[i] = wold_tree_seat(wold_patch_at(g->ground, x[i], z[i]));
+    const wold_scene *scene = g->forest->scene;
+    const wold_grid *grid = &g->ground->grid;
+    g->water = wold_alloc(scene->ctx, (size_t)grid->columns * grid->rows, sizeof *g->water);
+    if (!g->water)
+        return wold_no_memory(err);
+    wold_block block;
+    double y[WOLD_BLOCK_SIZE];
+    for (size_t b = 0; b < wold_block_count(grid); b++) {
+        wold_block_load(&block, grid, b);
+        wold_world_sample_water(scene->world, &block.at, y);
+        wold_block_store(&block, grid, y, g->water);
     }
-    if (!g->leaf)
-        return;
-    wold_world_sample_water(g->forest->scene->world,
-                            &(wold_samples){g->count, x, z, g->ground->grid.spacing}, water);
-    for (size_t i = 0; i < g->count; i++)
-        g->batch[i]->y = y[i] = y[i] < water[i] + SHALLOWEST ? NAN : y[i];
+    return WOLD_OK;
+}
+
+/* Water is drawn between the ground's samples, so it is nowhere above a cell's highest corner. */
+static inline double highest_water(const gathering *g, const wold_tree *tree)
+{
+    const wold_grid *grid = &g->ground->grid;
+    const double scale = 1 / grid->spacing;
+    const int64_t i =
+        (int64_t)wold_clamp((tree->x - wold_grid_x(grid, 0)) * scale, 0, grid->columns - 2);
+    const int64_t j =
+        (int64_t)wold_clamp((tree->z - wold_grid_z(grid, 0)) * scale, 0, grid->rows - 2);
+    const float *north = g->water + j * grid->columns + i, *south = north + grid->columns;
+    return wold_max(wold_max(north[0], north[1]), wold_max(south[0], south[1]));
+}
+
+/* The height of a tree's base in this tile, or NaN if it is felled. Where tiles have ground, only
+ * a tree's one leaf touches its y, so threads do not meet. */
+static inline float seat(const gathering *g, wold_tree *tree)
+{
+    if (!g->ground)
+        return tree->y;
+    const float y = wold_tree_seat(wold_patch_at(g->ground, tree->x, tree->z));
+    if (!g->water)
+        return y;
+    tree->y = y < highest_water(g, tree) + SHALLOWEST ? NAN : y;
+    return tree->y;
 }
 
 /* Cards are seen from afar, and round numbers compress better. */
@@ -103,23 +127,6 @@ static inline wold_tree roughly(wold_tree tree)
     return tree;
 }
 
-static void flush(gathering *g)
-{
-    const wold_scene *scene = g->forest->scene;
-    float y[BATCH];
-    if (g->ground && g->count)
-        seat_batch(g, y);
-    const bool wanted = scene->forest_in_tiles && WOLD_RESERVE(scene->ctx, &g->seated, g->count);
-    for (size_t i = 0; wanted && i < g->count; i++) {
-        const wold_tree *tree = g->batch[i];
-        const float base = g->ground ? y[i] : tree->y;
-        const wold_tree seated = {tree->x, base, tree->z, tree->height, 0, tree->species};
-        if (!isnan(base))
-            g->seated.items[g->seated.count++] = g->detail == MODELS ? seated : roughly(seated);
-    }
-    g->count = 0;
-}
-
 /* One tree in 4 to the power of size, and always among those of the size below. */
 static inline bool stands_for_others(const wold_tree *tree, int size)
 {
@@ -128,20 +135,22 @@ static inline bool stands_for_others(const wold_tree *tree, int size)
     return lot >> (64 - 2 * size) == 0;
 }
 
-static void gather(gathering *g, wold_rect area)
+static wold_status gather(gathering *g, wold_rect area, wold_error *err)
 {
-    const int detail = g->detail;
     wold_tree_run run = {0};
     while (wold_trees_next(&g->forest->trees, area, &run)) {
         for (size_t i = 0; i < run.count; i++) {
             wold_tree *tree = &run.trees[i];
-            g->batch[g->count] = tree;
-            g->count += holds(area, tree) & (detail <= 0 || stands_for_others(tree, detail));
-            if (g->count == BATCH)
-                flush(g);
+            if (!holds(area, tree) || (g->detail > 0 && !stands_for_others(tree, g->detail)))
+                continue;
+            const wold_tree seated = {tree->x, seat(g, tree), tree->z, tree->height,
+                                      0,       tree->species};
+            if (g->forest->scene->forest_in_tiles && !isnan(seated.y))
+                WOLD_PUSH(g->forest->scene->ctx, &g->seated,
+                          g->detail == MODELS ? seated : roughly(seated));
         }
     }
-    flush(g);
+    return g->seated.failed ? wold_no_memory(err) : WOLD_OK;
 }
 
 static double card_error(const wold_forest *forest, int size, double width)
@@ -214,21 +223,27 @@ static wold_status add_nodes(const gathering *g, wold_tile *tile, wold_instance 
     return WOLD_OK;
 }
 
+static wold_status fill_tile(gathering *g, wold_tile *tile, wold_error *err)
+{
+    wold_context *ctx = g->forest->scene->ctx;
+    if (g->ground && wold_tile_is_leaf(tile))
+        WOLD_TRY(sample_water(g, err));
+    WOLD_TRY(gather(g, owned_area(wold_tile_place(tile)), err));
+    wold_instance *instances = wold_alloc(ctx, g->seated.count, sizeof *instances);
+    const wold_status status = instances ? add_nodes(g, tile, instances, err) : wold_no_memory(err);
+    wold_free(ctx, instances);
+    return status;
+}
+
 wold_status wold_forest_build(void *state, wold_tile *tile, wold_error *err)
 {
     const wold_forest *forest = state;
-    gathering g = {forest, wold_tile_ground(tile), wold_tile_is_leaf(tile)};
     /* For a table, all there is to do is to seat the trees on the leaves. */
-    if (!forest->scene->forest_in_tiles && !g.leaf)
+    if (!forest->scene->forest_in_tiles && !wold_tile_is_leaf(tile))
         return WOLD_OK;
-    g.detail = choose_detail(forest, tile);
-    gather(&g, owned_area(wold_tile_place(tile)));
-    wold_context *ctx = forest->scene->ctx;
-    wold_instance *instances =
-        g.seated.failed ? NULL : wold_alloc(ctx, g.seated.count, sizeof *instances);
-    const wold_status status =
-        instances ? add_nodes(&g, tile, instances, err) : wold_no_memory(err);
-    wold_free(ctx, instances);
-    WOLD_VEC_FREE(ctx, &g.seated);
+    gathering g = {forest, wold_tile_ground(tile), NULL, choose_detail(forest, tile)};
+    const wold_status status = fill_tile(&g, tile, err);
+    wold_free(forest->scene->ctx, g.water);
+    WOLD_VEC_FREE(forest->scene->ctx, &g.seated);
     return status;
 }

@@ -5,7 +5,7 @@
 
 enum {
     PATCH = 8,       /* pixels along the side of a square that bleeds one colour */
-    HOLE_ALPHA = 60, /* well under any viewer's cut */
+    HOLE_ALPHA = 64, /* well under any viewer's cut */
     CUT = 128
 };
 
@@ -139,7 +139,7 @@ wold_status wold_canvas_bleed(wold_context *ctx, const wold_canvas *canvas, wold
             for (int k = 0; k < 9; k++)
                 add_tally(&near, &patches[(row + k / 3 - 1) * stride + column + k % 3 - 1]);
             const tally *source = near.sums[3] ? &near : &whole;
-            uint8_t fill[4] = {[3] = (uint8_t)wold_min((double)near.sums[3] / 4, HOLE_ALPHA)};
+            uint8_t fill[4] = {[3] = (uint8_t)wold_min((double)near.sums[3] / 2, HOLE_ALPHA)};
             for (int k = 0; k < 3 && source->sums[3]; k++)
                 fill[k] = (uint8_t)(source->sums[k] / source->sums[3]);
             fill_patch(canvas, column, row, fill);
