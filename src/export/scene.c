@@ -63,15 +63,22 @@ static void add_collision(arranger *a, const wold_glb_node *node, size_t mesh)
     char name[128];
     /* Godot makes a static body of an object with this ending. */
     snprintf(name, sizeof name, "collision_%s-colonly", node->name);
-    wold_buffer_printf(&a->meshes, ",{\"name\":\"%s\",\"primitives\":[", name);
+    size_t added = 0;
     for (size_t i = 0; i < node->part_count; i++) {
+        /* The start line lies just over the road, and would jolt every car. */
+        if (!strcmp(node->parts[i].material->name, "paint"))
+            continue;
+        if (!added)
+            wold_buffer_printf(&a->meshes, ",{\"name\":\"%s\",\"primitives\":[", name);
         const json_t *primitive = json_array_get(json_object_get(visible, "primitives"), i);
         const json_t *attributes = json_object_get(primitive, "attributes");
         wold_buffer_printf(
             &a->meshes, "%s{\"attributes\":{\"POSITION\":%lld},\"indices\":%lld,\"material\":%zu}",
-            i ? "," : "", json_integer_value(json_object_get(attributes, "POSITION")),
+            added++ ? "," : "", json_integer_value(json_object_get(attributes, "POSITION")),
             json_integer_value(json_object_get(primitive, "indices")), list_size(a, "materials"));
     }
+    if (!added)
+        return;
     wold_buffer_add_text(&a->meshes, "]}");
     begin_node(a, WOLD_GROUP_COLLISION, name, a->mesh_count++, node->origin);
     wold_buffer_add_text(&a->nodes, "}");

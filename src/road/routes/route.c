@@ -66,6 +66,10 @@ static wold_status read_lines(wold_traces *traces, const char *text, size_t size
         return wold_fail(err, WOLD_INVALID, "the file is empty");
     /* A logger's table may open with a section such as [header]. */
     const bool list = *start == '[' && strchr("[{]", start[1 + strspn(start + 1, " \t\r\n")]);
+    if (strchr("`/", *start) && strchr(start, '{'))
+        return wold_fail(
+            err, WOLD_INVALID,
+            "JSON cannot start with a comment or a fence; remove what is before its {");
     WOLD_TRY((*start == '<'           ? wold_traces_from_xml
               : *start == '{' || list ? wold_traces_from_json
                                       : wold_traces_from_table)(traces, text, size, err));

@@ -44,10 +44,19 @@ static void restart(table *t)
         continue;
 }
 
+/* A point's name may start with the same mark, as do a spreadsheet's errors, such as #REF!. */
+static bool is_comment(const table *t)
+{
+    const char *first = t->csv.cells[0];
+    if (first[0] != '#' || !strcmp(first, "#N/A") || strpbrk(first + strlen(first) - 1, "!?"))
+        return first[0] == '#' && first[1] == ' ';
+    return strchr(" #", first[1]) || t->columns.at[t->east] == 0 || t->columns.at[t->north] == 0;
+}
+
 static bool next_row(table *t)
 {
     while (wold_csv_next(&t->csv))
-        if (t->csv.cells[0][0] != '#')
+        if (!is_comment(t))
             return true;
     return false;
 }
@@ -96,6 +105,18 @@ static wold_status find_columns(table *t, wold_error *err)
     return WOLD_OK;
 }
 
+/* A number, with or without " m" after it. */
+static bool read_metres(const char *text, char decimal_mark, double *value)
+{
+    char number[WOLD_CSV_CELL_SIZE];
+    size_t size = strlen(text);
+    size -= size > 1 && text[size - 1] == 'm';
+    size -= size > 1 && text[size - 1] == ' ';
+    memcpy(number, text, size);
+    number[size] = '\0';
+    return wold_csv_number(number, decimal_mark, value);
+}
+
 /* One number that can be read in one way only settles the mark for the table. */
 static wold_status find_decimal_mark(table *t, wold_error *err)
 {
@@ -106,8 +127,8 @@ static wold_status find_decimal_mark(table *t, wold_error *err)
         for (int kind = 0; kind < WOLD_COLUMN_LINE; kind++) {
             const char *text = cell(t, (wold_column)kind);
             double with_point, with_comma;
-            const bool point = wold_csv_number(text, '.', &with_point);
-            const bool comma = wold_csv_number(text, ',', &with_comma);
+            const bool point = read_metres(text, '.', &with_point);
+            const bool comma = read_metres(text, ',', &with_comma);
             t->decimal_mark = comma ? ',' : '.';
             if (point != comma)
                 return WOLD_OK;
@@ -131,7 +152,7 @@ static bool read_number(const table *t, wold_column kind, double *value)
 {
     if (kind == WOLD_COLUMN_LONGITUDE || kind == WOLD_COLUMN_LATITUDE)
         return wold_cell_degrees(cell(t, kind), value);
-    if (!wold_csv_number(cell(t, kind), t->decimal_mark, value))
+    if (!read_metres(cell(t, kind), t->decimal_mark, value))
         return false;
     *value *= t->columns.metres[kind] > 0 ? t->columns.metres[kind] : 1;
     return true;
