@@ -46,7 +46,8 @@ WOLD_API bool wold_roadworks_distance(const wold_roadworks *works, const wold_sa
 WOLD_API double wold_roadworks_spacing(const wold_roadworks *works, wold_rect area);
 
 /* Whether a tunnel's mouth may open ground meshed at this spacing in an area; and whether one
- * triangle, as three corners of x, y, z, must be left out for it. The portal hides the hole. */
+ * triangle, as three corners of x, y, z, must be left out for it. The portal hides the hole.
+ * An upright triangle, such as a tile's skirt, is left out wherever it hangs into a bore. */
 WOLD_API bool wold_roadworks_has_mouth(const wold_roadworks *works, wold_rect area, double spacing);
 WOLD_API bool wold_roadworks_mouth_opens(const wold_roadworks *works, const double corners[9],
                                          double spacing);

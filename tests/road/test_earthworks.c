@@ -186,6 +186,10 @@ static void portals_open_the_hill_and_hide_the_hole(void **state)
                 8, 9.7);
     }
     assert_true(opened > 40);
+    assert_true(
+        wold_roadworks_mouth_opens(s->works, (double[]){450, 40, -4, 450, 40, 4, 450, 2, 4}, 8));
+    assert_false(
+        wold_roadworks_mouth_opens(s->works, (double[]){450, 40, -4, 450, 40, 4, 450, 12, 4}, 8));
     wold_model_destroy(model);
     site_close(f, s);
 }

@@ -5,6 +5,7 @@
 
 #define EASY_SPACING 5.0
 #define FINEST_SPACING 1.25
+#define BORE_SPACING 16.0 /* the coarsest ground whose skirts are cut away from a bore */
 #define MOST_GAP 0.85     /* metres of air under the crown before finer ground is asked for */
 #define CLEAR_OF_LAND 6.0 /* a deck or a bore this far from the land asks nothing of it */
 
@@ -49,10 +50,9 @@ static double spacing_for(const wold_span *span, size_t i)
     if (span->structure == WOLD_TUNNEL && span->road->rings[i].inside <= WOLD_HOOD_LENGTH)
         return WOLD_MOUTH_SPACING;
     const double over_land = line->y[i] - line->land[i];
-    const bool clear = span->structure == WOLD_TUNNEL
-                           ? -over_land > WOLD_BORE_HEIGHT + CLEAR_OF_LAND
-                           : span->structure == WOLD_BRIDGE && over_land > CLEAR_OF_LAND;
-    return clear ? INFINITY : EASY_SPACING;
+    if (span->structure == WOLD_TUNNEL && -over_land > WOLD_BORE_HEIGHT + CLEAR_OF_LAND)
+        return BORE_SPACING;
+    return span->structure == WOLD_BRIDGE && over_land > CLEAR_OF_LAND ? INFINITY : EASY_SPACING;
 }
 
 static wold_status plan_spans(void *work, size_t task, wold_error *err)
@@ -98,11 +98,9 @@ double wold_roadworks_spacing(const wold_roadworks *works, wold_rect area)
 }
 
 /* The last cell's diagonal of the hood is kept whole, so that the hood covers every hole. */
-static bool is_mouth(const wold_span *span, size_t slab)
+static bool is_mouth(const wold_ring *ring)
 {
-    const wold_ring *ring = &span->road->rings[slab];
-    return span->structure == WOLD_TUNNEL &&
-           wold_min(ring[0].inside, ring[1].inside) < WOLD_HOOD_LENGTH - WOLD_HOOD_WALL;
+    return wold_min(ring[0].inside, ring[1].inside) < WOLD_HOOD_LENGTH - WOLD_HOOD_WALL;
 }
 
 static bool enters_bore(const wold_span *span, size_t i, const double corners[9])
@@ -124,31 +122,30 @@ static bool enters_bore(const wold_span *span, size_t i, const double corners[9]
            lowest < WOLD_BORE_HEIGHT + WOLD_PORTAL_BORDER / 2;
 }
 
-/* With corners, the mouth must also meet that triangle. */
-static bool find_mouth(const wold_roadworks *works, wold_rect area, double spacing,
-                       const double *corners)
-{
-    size_t cursor = 0, found;
-    while (spacing <= WOLD_MOUTH_SPACING &&
-           wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
-        const wold_span *span = &works->spans[found];
-        for (size_t i = span->first; i < span->last; i++)
-            if (is_mouth(span, i) && (!corners || enters_bore(span, i, corners)))
-                return true;
-    }
-    return false;
-}
-
 bool wold_roadworks_has_mouth(const wold_roadworks *works, wold_rect area, double spacing)
 {
-    return find_mouth(works, area, spacing, NULL);
+    size_t cursor = 0, found;
+    while (spacing <= BORE_SPACING && wold_rect_index_next(&works->by_road, area, &cursor, &found))
+        if (works->spans[found].structure == WOLD_TUNNEL)
+            return true;
+    return false;
 }
 
 bool wold_roadworks_mouth_opens(const wold_roadworks *works, const double corners[9],
                                 double spacing)
 {
-    wold_rect area = wold_rect_empty();
-    for (const double *p = corners; p < corners + 9; p += 3)
-        area = wold_rect_with(area, p[0], p[2]);
-    return find_mouth(works, area, spacing, corners);
+    const double *a = corners, *b = a + 3, *c = b + 3;
+    const bool is_skirt = (b[0] - a[0]) * (c[2] - a[2]) == (b[2] - a[2]) * (c[0] - a[0]);
+    if (spacing > (is_skirt ? BORE_SPACING : WOLD_MOUTH_SPACING))
+        return false;
+    const wold_rect area =
+        wold_rect_with(wold_rect_with((wold_rect){a[0], a[2], a[0], a[2]}, b[0], b[2]), c[0], c[2]);
+    size_t cursor = 0, found;
+    while (wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
+        const wold_span *span = &works->spans[found];
+        for (size_t i = span->first; span->structure == WOLD_TUNNEL && i < span->last; i++)
+            if ((is_skirt || is_mouth(&span->road->rings[i])) && enters_bore(span, i, corners))
+                return true;
+    }
+    return false;
 }
