@@ -1,6 +1,7 @@
 #include "format/png_read.h"
 
 #include <spng.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -26,7 +27,7 @@ static wold_status read_header(spng_ctx *decoder, const void *bytes, size_t size
 {
     if (!decoder)
         return wold_no_memory(err);
-    if (size == 0)
+    if (size < 4 || memcmp(bytes, "\x89PNG", 4) != 0)
         return decoder_status(SPNG_ESIGNATURE, err);
     struct spng_ihdr header;
     WOLD_TRY(decoder_status(spng_set_chunk_limits(decoder, MAX_CHUNK_BYTES, MAX_CHUNK_BYTES), err));

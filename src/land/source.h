@@ -24,6 +24,8 @@ typedef struct wold_land_base {
     void (*destroy)(void *state);
     wold_height_info info;   /* its text lives as long as state */
     wold_soil_sampler *soil; /* NULL unless the base was eroded */
+    /* Of what it read from files, which its JSON does not show; 0 if it reads none. */
+    uint64_t fingerprint;
 } wold_land_base;
 
 /* A source from its JSON, which may be NULL. Error keys start below the source: "edits[3].radius".

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 #include "land/elevation/stack.h"
 #include "land/source.h"
@@ -174,6 +175,15 @@ static wold_status load(dem *self, const wold_land_setup *setup, const json_t *o
     return describe(self, &settings, info, err);
 }
 
+/* The base's keys are in its JSON, which the source adds. */
+static uint64_t fingerprint(const dem *self)
+{
+    uint64_t print = WOLD_PRINT_START;
+    for (size_t i = 0; i < self->stack.count; i++)
+        print = wold_print_join(print, wold_dem_sheet_fingerprint(&self->stack.layers[i].sheet));
+    return print;
+}
+
 wold_status wold_dem_base_create(const wold_land_setup *setup, const json_t *object,
                                  wold_land_base *out, wold_error *err)
 {
@@ -184,7 +194,7 @@ wold_status wold_dem_base_create(const wold_land_setup *setup, const json_t *obj
     wold_height_info info = {0};
     const wold_status status = load(self, setup, object, &info, err);
     if (status == WOLD_OK)
-        *out = (wold_land_base){self, sample, destroy, info};
+        *out = (wold_land_base){self, sample, destroy, info, .fingerprint = fingerprint(self)};
     else
         destroy(self);
     return status;

@@ -40,6 +40,9 @@ typedef float wold_fill_guide(const void *user, double u, double v);
 wold_status wold_cells_fill(wold_context *ctx, const wold_cells *cells, wold_fill_guide *guide,
                             const void *user, wold_error *err);
 
+/* Whether a fill would ask its guide anything: whether a whole block is void. */
+bool wold_cells_need_guide(const wold_cells *cells);
+
 /* For each cell, the distance in cells to the nearest that is not void, up to 255. */
 void wold_cells_measure_gaps(const wold_cells *cells, uint8_t *gaps);
 

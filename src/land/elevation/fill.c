@@ -163,6 +163,24 @@ wold_status wold_cells_fill(wold_context *ctx, const wold_cells *cells, wold_fil
     return status;
 }
 
+static bool block_is_void(const wold_cells *cells, size_t left, size_t top)
+{
+    for (size_t j = top; j < top + WOLD_FILL_BLOCK && j < cells->rows; j++)
+        for (size_t i = left; i < left + WOLD_FILL_BLOCK && i < cells->columns; i++)
+            if (!isnan(cells->values[j * cells->columns + i]))
+                return false;
+    return true;
+}
+
+bool wold_cells_need_guide(const wold_cells *cells)
+{
+    for (size_t top = 0; top < cells->rows; top += WOLD_FILL_BLOCK)
+        for (size_t left = 0; left < cells->columns; left += WOLD_FILL_BLOCK)
+            if (block_is_void(cells, left, top))
+                return true;
+    return false;
+}
+
 /* One pass of a distance transform, from the first cell or from the last. Diagonal steps count on
  * every other row, which makes the distances roughly round. */
 static void spread_gaps(uint8_t *gaps, ptrdiff_t columns, ptrdiff_t rows, ptrdiff_t way)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 #include "land/elevation/gdal.h"
 
@@ -218,6 +219,23 @@ wold_status wold_placement_create(wold_arena *arena, const wold_dem_files *files
     }
     WOLD_TRY(tabulate(arena, files, mosaic, area, &out->near, err));
     return tabulate(arena, files, mosaic, out->bounds, &out->far, err);
+}
+
+static uint64_t print_table(uint64_t print, const wold_projection_table *table)
+{
+    const wold_rect area = wold_grid_rect(&table->grid);
+    const size_t nodes = (size_t)table->grid.columns * table->grid.rows;
+    print = wold_print_bytes(print, &area, sizeof area);
+    return wold_print_bytes(print, table->uv, 2 * nodes * sizeof *table->uv);
+}
+
+uint64_t wold_placement_fingerprint(const wold_placement *placement)
+{
+    const uint64_t print =
+        wold_print_bytes(WOLD_PRINT_START, &placement->bounds, sizeof placement->bounds);
+    if (placement->linear)
+        return wold_print_bytes(print, placement->transform, sizeof placement->transform);
+    return print_table(print_table(print, &placement->near), &placement->far);
 }
 
 /* Beyond the table, its outer cells carry on. */

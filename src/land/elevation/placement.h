@@ -30,6 +30,7 @@ typedef struct wold_placement {
 wold_status wold_placement_create(wold_arena *arena, const wold_dem_files *files,
                                   const wold_mosaic *mosaic, wold_rect area, wold_placement *out,
                                   wold_error *err);
+uint64_t wold_placement_fingerprint(const wold_placement *placement);
 void wold_placement_locate(const wold_placement *placement, size_t count, const double *x,
                            const double *z, double *u, double *v);
 

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 
 #define MAX_CELLS 40e6
@@ -283,10 +284,32 @@ wold_status wold_dem_sheet_load(wold_arena *arena, const wold_dem_files *files,
     if (whole && voids == count)
         return no_heights(mosaic, err);
     if (!whole)
-        WOLD_TRY(load_overview(arena, out, voids > 0, with_gaps, err));
+        WOLD_TRY(load_overview(arena, out, voids > 0 && wold_cells_need_guide(&window->cells),
+                               with_gaps, err));
     if (voids == 0)
         return WOLD_OK;
     return fill_level(arena, window, with_gaps, whole ? NULL : overview_guide, out, err);
+}
+
+static uint64_t print_level(uint64_t print, const wold_dem_sheet_level *level)
+{
+    const size_t count = wold_cells_count(&level->cells);
+    const int64_t layout[] = {level->left, level->top, level->factor, level->cells.columns};
+    if (count == 0)
+        return print;
+    print = wold_print_bytes(print, layout, sizeof layout);
+    print = wold_print_bytes(print, level->cells.values, count * sizeof *level->cells.values);
+    return level->gaps ? wold_print_bytes(print, level->gaps, count) : print;
+}
+
+uint64_t wold_dem_sheet_fingerprint(const wold_dem_sheet *sheet)
+{
+    const wold_mosaic *mosaic = sheet->mosaic;
+    const double shape[] = {(double)mosaic->columns, (double)mosaic->rows, mosaic->cell[0],
+                            mosaic->cell[1], wold_mosaic_is_on_earth(mosaic)};
+    const uint64_t print =
+        wold_print_bytes(wold_placement_fingerprint(&sheet->placement), shape, sizeof shape);
+    return print_level(print_level(print, &sheet->window), &sheet->overview);
 }
 
 /* Beyond the mosaic, the ground is that of its nearest edge. */

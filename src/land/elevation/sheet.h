@@ -33,6 +33,9 @@ void wold_dem_sheet_sample(const wold_dem_sheet *sheet, size_t count, const doub
 /* Roughly how many samples away the nearest real one is: under a half, on the data. Needs gaps. */
 double wold_dem_sheet_gap(const wold_dem_sheet *sheet, double u, double v);
 
+/* Of the heights that were read, and of where they lie in the world. */
+uint64_t wold_dem_sheet_fingerprint(const wold_dem_sheet *sheet);
+
 /* Metres between the samples that were read. */
 static inline double wold_dem_sheet_spacing(const wold_dem_sheet *sheet)
 {

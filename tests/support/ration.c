@@ -1,0 +1,40 @@
+#include "support/ration.h"
+
+#include <stdlib.h>
+
+typedef struct ration {
+    long until_failure, live;
+} ration;
+
+static void *reallocate(void *user, void *block, size_t size)
+{
+    ration *r = user;
+    if (size == 0) {
+        r->live -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    if (--r->until_failure == 0)
+        return NULL;
+    r->live += block == NULL;
+    return realloc(block, size);
+}
+
+void assert_survives_no_memory(fixture *f, rationed_job *job, const void *input)
+{
+    ration r = {0};
+    const wold_context_desc desc = {sizeof desc, .threads = 1, .user = &r,
+                                    .reallocate = reallocate};
+    wold_context *ctx;
+    assert_ok(f, wold_context_create(&desc, &ctx, &f->err));
+    const long before = r.live;
+    long nth = 0;
+    do {
+        r.until_failure = ++nth;
+        const wold_status status = job(ctx, input, &f->err);
+        assert_refused(f, status, r.until_failure > 0 ? WOLD_OK : WOLD_NO_MEMORY, "");
+        assert_int_equal(r.live, before);
+    } while (r.until_failure <= 0);
+    assert_true(nth > 1);
+    wold_context_destroy(ctx);
+}

@@ -1,0 +1,13 @@
+/* Failing each of a job's allocations in turn. */
+#ifndef WOLD_TESTS_RATION_H
+#define WOLD_TESTS_RATION_H
+
+#include "support/support.h"
+
+/* Frees all that it makes, whatever happens. */
+typedef wold_status rationed_job(wold_context *ctx, const void *input, wold_error *err);
+
+/* Fails unless every failed allocation gives WOLD_NO_MEMORY and leaks nothing. */
+void assert_survives_no_memory(fixture *f, rationed_job *job, const void *input);
+
+#endif
