@@ -198,7 +198,6 @@ static void round_brinks(wold_solver *s)
 static void set_valleys(wold_solver *s, const double *ground)
 {
     wold_river_node *nodes = s->nodes.items;
-    double longest = 0;
     for (size_t i = 0; i < s->nodes.count; i++) {
         wold_river_node *node = &nodes[i];
         const double *probes = &ground[i * PROBES];
@@ -206,10 +205,7 @@ static void set_valleys(wold_solver *s, const double *ground)
         node->needs_bed = !node->drowned || probes[1] > node->y;
         if (node->next != WOLD_NO_NODE)
             node->along = nodes[node->next].along - step_length(nodes, node);
-        longest = wold_max(longest, -node->along);
     }
-    for (size_t i = 0; i < s->nodes.count; i++)
-        nodes[i].along += longest;
 }
 
 wold_status wold_settle_profiles(wold_solver *s, wold_error *err)

@@ -81,4 +81,7 @@ wold_status wold_list_rivers(wold_solver *s, wold_error *err);
 /* beds.c. Indexes the stretches, and sets `with_beds`. */
 wold_status wold_cut_beds(wold_water *water, wold_error *err);
 
+/* fingerprint.c. Sets `print_sums`. */
+wold_status wold_tabulate_prints(wold_water *water, wold_error *err);
+
 #endif

@@ -93,7 +93,7 @@ static wold_status solve(wold_water *water, const wold_water_desc *desc, wold_er
         return WOLD_OK;
     WOLD_TRY(wold_cut_beds(water, err));
     water->info.land = water->with_beds;
-    return WOLD_OK;
+    return wold_tabulate_prints(water, err);
 }
 
 wold_status wold_water_create(wold_context *ctx, const wold_water_desc *desc, wold_water **out,

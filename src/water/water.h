@@ -20,7 +20,7 @@
 typedef struct wold_stretch {
     double x, y, z, dx, dy, dz;
     double length, per_length;
-    double along; /* along grows downstream, without a jump at junctions */
+    double along; /* grows to 0 at the last mouth, so it has no jump at junctions */
     double half_width, depth;
     double valley; /* how far from the water's edge the land may be cut */
 } wold_stretch;
@@ -49,6 +49,7 @@ struct wold_water {
     const wold_stretch *stretches;
     size_t stretch_count;
     wold_stretch_index index;
+    const uint64_t *print_sums; /* for fingerprints; NULL without rivers or lakes */
 
     /* On the grid, or NULL without lakes: metres to the nearest sample under a lake, and which. */
     const float *lake_distance;
@@ -89,6 +90,9 @@ bool wold_lake_at(const wold_water *water, double x, double z, wold_water_point 
 /* Whether a river, or a lake, may have water or banks in an area. */
 bool wold_rivers_near(const wold_water *water, wold_rect area);
 bool wold_lakes_near(const wold_water *water, wold_rect area);
+
+/* Stands for the rivers and lakes that may show in an area, and for the sea's rules. */
+uint64_t wold_water_fingerprint(const wold_water *water, wold_rect area, double spacing);
 
 /* The squares of the index that an area touches, from first to last; false if none. */
 bool wold_stretch_squares(const wold_stretch_index *index, wold_rect area, uint32_t first[2],

@@ -1,8 +1,9 @@
 /* The project's `springs` and `rivers`. */
-#include "water/water.h"
+#include "world/water.h"
 
 #include "core/error.h"
 #include "core/maths.h"
+#include "water/water.h"
 #include "world/world.h"
 
 typedef struct spring_keys {
@@ -92,4 +93,9 @@ const wold_water *wold_world_water(const wold_world *world)
 void wold_world_sample_water(const wold_world *world, const wold_samples *at, double *y)
 {
     wold_water_sample(world->water, at, y);
+}
+
+uint64_t wold_world_water_fingerprint(const wold_world *world, wold_rect area, double spacing)
+{
+    return wold_water_fingerprint(world->water, area, spacing);
 }

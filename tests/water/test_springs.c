@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "water/landscapes.h"
+#include "water/water.h"
 
 typedef struct terrain {
     double fall;              /* towards the east, rise over run */
@@ -181,6 +182,46 @@ static void springs_that_cannot_run_are_named(void **state)
     landscape_free(&l);
 }
 
+static bool same_in(const landscape *a, const landscape *b, wold_rect area, double spacing)
+{
+    for (int i = 0; i < 81; i++) {
+        const int row = i / 9;
+        const double x = wold_lerp(area.min_x, area.max_x, i % 9 / 8.0);
+        const double z = wold_lerp(area.min_z, area.max_z, row / 8.0);
+        if (water_at(a, x, z, spacing) != water_at(b, x, z, spacing) ||
+            ground_at(a->info->land, x, z, spacing) != ground_at(b->info->land, x, z, spacing))
+            return false;
+    }
+    return true;
+}
+
+/* One spring stays, far to the south. Another is added, which fills a basin. */
+static void fingerprints_change_where_the_water_does_and_not_far_away(void **state)
+{
+    fixture *f = *state;
+    const wold_spring springs[] = {{-400, 420, 0.01}, WEST};
+    const terrain basin = {0.05, 0, 20, 120};
+    landscape a = with_springs(f, &basin, springs, 1), b = with_springs(f, &basin, springs, 2);
+    solve(f, f->ctx, &a);
+    solve(f, f->ctx, &b);
+    assert_int_equal(b.info->lake_count, 1);
+    int changed = 0;
+    for (int i = 0; i < 3 * 1024; i++) {
+        const int row = i / 32 % 32;
+        const double x = i % 32 * 32 - 512, z = row * 32 - 512, spacing = 4 << 2 * (i / 1024);
+        const wold_rect area = {x, z, x + 32, z + 32};
+        const bool same_print = wold_water_fingerprint(a.water, area, spacing) ==
+                                wold_water_fingerprint(b.water, area, spacing);
+        const bool same = same_in(&a, &b, area, spacing);
+        assert_true(same || !same_print);
+        assert_true(same_print || fabs(z) < 330);
+        changed += !same;
+    }
+    assert_true(changed > 200);
+    landscape_free(&a);
+    landscape_free(&b);
+}
+
 static void *fail_at_zero(void *user, void *block, size_t size)
 {
     if (size == 0) {
@@ -233,6 +274,7 @@ int main(void)
         TEST(courses_have_no_corners_and_no_long_straights),
         TEST(a_river_starts_where_its_catchment_is_large_enough),
         TEST(springs_that_cannot_run_are_named),
+        TEST(fingerprints_change_where_the_water_does_and_not_far_away),
         TEST(every_failed_allocation_is_a_clean_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
