@@ -25,11 +25,20 @@ static const wold_scatter_desc defaults = {.struct_size = sizeof defaults,
 
 typedef WOLD_VEC(wold_instance) instance_list;
 
+/* What one row of blocks is made in. */
+typedef struct workspace {
+    wold_candidates candidates;
+    instance_list found;
+} workspace;
+
+/* Rows are made a wave at a time, in the same few workspaces: fresh memory costs more than the
+ * scatter does. */
 typedef struct scatter {
     wold_context *ctx;
     wold_scatter_desc desc;
     wold_lattice lattice;
-    instance_list *rows; /* one for each row of blocks */
+    workspace *spaces;
+    size_t wave, first_row;
 } scatter;
 
 void wold_scatter_desc_init(wold_scatter_desc *desc, size_t size)
@@ -97,16 +106,15 @@ static void filter_by_slope(const wold_scatter_desc *desc, wold_candidates *c)
     c->count = kept;
 }
 
-static wold_status scatter_row(void *work, size_t row, wold_error *err)
+static wold_status scatter_row(void *work, size_t index, wold_error *err)
 {
     const scatter *s = work;
     const wold_scatter_desc *desc = &s->desc;
-    wold_candidates *c = WOLD_NEW(s->ctx, wold_candidates, 1);
-    if (!c)
-        return wold_no_memory(err);
-    instance_list list = {0};
+    wold_candidates *c = &s->spaces[index].candidates;
+    instance_list list = s->spaces[index].found;
+    list.count = 0;
     for (uint32_t column = 0; column < s->lattice.blocks.columns; column++) {
-        wold_lattice_thin(&s->lattice, column, (uint32_t)row, c);
+        wold_lattice_thin(&s->lattice, column, (uint32_t)(s->first_row + index), c);
         if (c->count && desc->density)
             filter_by_density(desc, c);
         if (c->count)
@@ -123,25 +131,24 @@ static wold_status scatter_row(void *work, size_t row, wold_error *err)
                                 (float)wold_lerp(desc->min_scale, desc->max_scale, size)};
         }
     }
-    wold_free(s->ctx, c);
-    s->rows[row] = list;
+    s->spaces[index].found = list;
     return list.failed ? wold_no_memory(err) : WOLD_OK;
 }
 
-static wold_status join_rows(const scatter *s, wold_instance **instances, size_t *count,
-                             wold_error *err)
+static wold_status scatter_rows(scatter *s, instance_list *all, wold_error *err)
 {
-    size_t total = 0;
-    for (uint32_t row = 0; row < s->lattice.blocks.rows; row++)
-        total += s->rows[row].count;
-    *instances = wold_alloc(s->ctx, total, sizeof **instances);
-    if (!*instances)
-        return wold_no_memory(err);
-    for (uint32_t row = 0; row < s->lattice.blocks.rows; row++) {
-        const instance_list *list = &s->rows[row];
-        if (list->count)
-            memcpy(*instances + *count, list->items, list->count * sizeof *list->items);
-        *count += list->count;
+    for (; s->first_row < s->lattice.blocks.rows; s->first_row += s->wave) {
+        const size_t left = s->lattice.blocks.rows - s->first_row;
+        const size_t count = left < s->wave ? left : s->wave;
+        WOLD_TRY(wold_parallel_for(s->ctx, count, scatter_row, s, err));
+        for (size_t i = 0; i < count; i++) {
+            const instance_list *found = &s->spaces[i].found;
+            if (!WOLD_RESERVE(s->ctx, all, found->count))
+                return wold_no_memory(err);
+            if (found->count)
+                memcpy(all->items + all->count, found->items, found->count * sizeof *all->items);
+            all->count += found->count;
+        }
     }
     return WOLD_OK;
 }
@@ -155,14 +162,18 @@ wold_status wold_scatter(wold_context *ctx, const wold_scatter_desc *desc,
     WOLD_TRY(wold_desc_read(&s.desc, sizeof s.desc, desc, err));
     WOLD_TRY(check(&s.desc, err));
     s.lattice = wold_lattice_over(ctx, s.desc.area, s.desc.seed, s.desc.spacing, s.desc.separation);
-    s.rows = WOLD_NEW(ctx, instance_list, s.lattice.blocks.rows);
-    if (!s.rows)
+    s.wave = (size_t)wold_min((double)wold_context_threads(ctx), s.lattice.blocks.rows);
+    s.spaces = WOLD_NEW(ctx, workspace, s.wave);
+    if (!s.spaces)
         return wold_no_memory(err);
-    wold_status status = wold_parallel_for(ctx, s.lattice.blocks.rows, scatter_row, &s, err);
-    if (status == WOLD_OK)
-        status = join_rows(&s, instances, count, err);
-    for (uint32_t row = 0; row < s.lattice.blocks.rows; row++)
-        wold_free(ctx, s.rows[row].items);
-    wold_free(ctx, s.rows);
+    instance_list all = {0};
+    const wold_status status = scatter_rows(&s, &all, err);
+    for (size_t i = 0; i < s.wave; i++)
+        wold_free(ctx, s.spaces[i].found.items);
+    wold_free(ctx, s.spaces);
+    if (status != WOLD_OK)
+        WOLD_VEC_FREE(ctx, &all);
+    *instances = all.items;
+    *count = all.count;
     return status;
 }

@@ -56,7 +56,8 @@ static result sorted_scatter(fixture *f, wold_scatter_desc desc)
 {
     result r;
     assert_ok(f, try_scatter(f, f->ctx, desc, &r));
-    qsort(r.items, r.count, sizeof *r.items, west_first);
+    if (r.count)
+        qsort(r.items, r.count, sizeof *r.items, west_first);
     return r;
 }
 
