@@ -131,7 +131,9 @@ static wold_status choose_route(invocation *call, wold_project *project, bool fr
                                 wold_error *err)
 {
     const char *route = option_text(call, "route", 0);
-    if (!route && (from_file || option_given(call, "dem")))
+    const bool too_small =
+        wold_project_number(project, "extent", DEFAULT_EXTENT) < WOLD_CIRCUIT_MIN_EXTENT;
+    if (!route && (from_file || too_small || option_given(call, "dem")))
         return WOLD_OK;
     if (!route || strcasecmp(route, "circuit") == 0)
         return wold_project_set_json(project, "roads", "[{\"circuit\": true}]", err);

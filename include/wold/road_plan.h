@@ -51,10 +51,12 @@ WOLD_API wold_status wold_plan_resample(const wold_plan *plan, double spacing, w
 /* The other way round. A closed plan keeps its first point. */
 WOLD_API wold_status wold_plan_reverse(const wold_plan *plan, wold_plan **out, wold_error *err);
 
+#define WOLD_CIRCUIT_MIN_EXTENT 128.0
+
 typedef struct wold_circuit_desc {
     size_t struct_size;
     int64_t seed;        /* default 11 */
-    double extent;       /* side of the square about the origin, 128 m or more; default 4096 */
+    double extent;       /* side of the square about the origin; default 4096 */
     double radius;       /* that the corners are mixed about; default 270 */
     double max_grade;    /* default 0.10 */
     double water_level;  /* default 0 */

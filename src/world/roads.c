@@ -65,8 +65,23 @@ static wold_status refuse_outside(const wold_world *world, double needed, wold_e
                      wold_height_describe(world->info.land)->real ? "centre to the road" : "road");
 }
 
+/* A track that lies mostly outside is refused before any work is spent on it. */
+static wold_status check_track(const wold_world *world, const wold_road_desc *desc, wold_error *err)
+{
+    size_t outside = 0;
+    double needed = 0;
+    for (size_t i = 0; i < desc->point_count; i++) {
+        const double side = extent_of(&desc->points[2 * i], &desc->points[2 * i + 1], 1);
+        outside += side > world->info.extent + 0.01;
+        needed = wold_max(needed, side);
+    }
+    return 2 * outside > desc->point_count ? refuse_outside(world, needed, err) : WOLD_OK;
+}
+
 static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_error *err)
 {
+    if (desc->kind == WOLD_LINE_TRACED)
+        WOLD_TRY(check_track(world, desc, err));
     desc->extent = world->info.extent;
     desc->water_level = world->info.water_level;
     desc->water = sample_water;

@@ -105,7 +105,9 @@ static size_t find_climbs(wold_draft *d)
 /* Leaves each point's extra width in `lanes`. */
 static void add_climbing_lanes(wold_draft *d, double *lanes)
 {
-    const size_t count = d->desc.climbing_lane > 0 && !d->desc.point_width ? find_climbs(d) : 0;
+    const bool wanted =
+        d->desc.climbing_lane > 0 && d->desc.section->lanes > 1 && !d->desc.point_width;
+    const size_t count = wanted ? find_climbs(d) : 0;
     int64_t allowance = (int64_t)(CLIMB_SHARE * (double)d->series.count);
     for (int64_t i = 0; i < d->series.count; i++)
         lanes[i] = 0;

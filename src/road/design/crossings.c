@@ -6,14 +6,6 @@
 #define JUNCTION_WEIGHT 2000.0 /* lays the road onto the other where the two overlap */
 #define SPARE_HEADROOM 0.15
 
-static bool is_carried(const wold_road *road, wold_run run, wold_structure kind)
-{
-    for (int64_t i = run.first; i < run.end; i++)
-        if (road->line.structure[wold_series_index(road->nearby.series, i)] != kind)
-            return false;
-    return true;
-}
-
 static bool lies_deep(const wold_draft *d, wold_run run, double depth)
 {
     for (int64_t k = run.first; k < run.end; k++) {
@@ -35,14 +27,15 @@ void wold_profile_order_crossings(wold_draft *d)
             continue;
         }
         const bool deep = lies_deep(d, m->run, WOLD_TUNNEL_DEPTH);
-        m->over |= !deep && !is_carried(m->road, m->other_run, WOLD_BRIDGE);
-        m->bored = m->over ? is_carried(m->road, m->other_run, WOLD_TUNNEL) : deep;
+        m->over |= !deep && !wold_line_is_on(&m->road->line, m->other_run, WOLD_BRIDGE);
+        m->bored = m->over ? wold_line_is_on(&m->road->line, m->other_run, WOLD_TUNNEL) : deep;
     }
 }
 
 bool wold_profile_swap_crossing(wold_meeting *m)
 {
-    if (m->junction || (m->road && m->over && !is_carried(m->road, m->other_run, WOLD_BRIDGE)))
+    if (m->junction ||
+        (m->road && m->over && !wold_line_is_on(&m->road->line, m->other_run, WOLD_BRIDGE)))
         return false;
     m->over = !m->over;
     m->bored = false;
@@ -71,8 +64,11 @@ static void add_headroom(wold_profile *p, wold_meeting *m, int64_t i, int64_t j)
 {
     const wold_draft *d = p->draft;
     const wold_road_line *other = wold_meeting_line(d, m);
-    const wold_road_line *lower = m->over ? other : &d->line;
-    const bool in_bore = m->bored || (m->road && m->over && lower->structure[j] == WOLD_TUNNEL);
+    /* This road's structures are not chosen yet, and where it lies deep it may get a bore. */
+    const int64_t low = m->over ? j : i;
+    const bool in_bore =
+        m->road && m->over ? other->structure[j] == WOLD_TUNNEL
+                           : m->bored || d->land_low[low] - d->open.y[low] > WOLD_TUNNEL_COVER - 2;
     const double gap = (in_bore ? WOLD_TUNNEL_COVER + 1 : WOLD_HEADROOM + WOLD_DECK_DEPTH) +
                        lean(&d->line, i) + lean(other, j) + SPARE_HEADROOM;
     double known;

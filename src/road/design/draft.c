@@ -5,9 +5,10 @@
 
 #define LONGEST_STEP 4.0
 #define SHORTEST_STEP 1.0
-#define STEP_TURN 0.2     /* radians */
-#define SHORTEST_ROAD 5.0 /* metres */
-#define TIGHTEST_BEND 2.4 /* leaves the narrowest carriageway an inner edge */
+#define STEP_TURN 0.2       /* radians */
+#define SHORTEST_ROAD 5.0   /* metres */
+#define NEIGHBOURHOOD 300.0 /* beyond which the widest roads take no room from each other */
+#define TIGHTEST_BEND 2.4   /* leaves the narrowest carriageway an inner edge */
 
 static wold_status allocate(wold_draft *d, wold_error *err)
 {
@@ -74,6 +75,7 @@ double wold_draft_given(const wold_draft *d, const double *values, int64_t i)
 
 static wold_status lay_out(wold_draft *d, wold_error *err)
 {
+    d->bounds = wold_rect_empty();
     for (int64_t i = 0; i <= d->series.count; i++) {
         const wold_plan_point at = wold_plan_at(d->plan, i);
         const int64_t inner =
@@ -83,6 +85,7 @@ static wold_status lay_out(wold_draft *d, wold_error *err)
         d->station[i] = (double)i * d->series.step;
         d->x[i] = at.x;
         d->z[i] = at.z;
+        d->bounds = wold_rect_with(d->bounds, at.x, at.z);
         wold_nearby_heading(&d->nearby, i, &d->heading_x[i], &d->heading_z[i]);
         d->curvature[i] = wold_plan_curvature(d->plan, i);
         d->width[i] = d->desc.point_width ? wold_draft_given(d, d->desc.point_width, i)
@@ -94,6 +97,21 @@ static wold_status lay_out(wold_draft *d, wold_error *err)
                              "too tightly for any road; move its points further apart there",
                              d->station[i], at.x, at.z);
     }
+    return WOLD_OK;
+}
+
+static wold_status forget_distant_roads(wold_draft *d, wold_error *err)
+{
+    const wold_road **near = WOLD_ARENA_NEW(&d->arena, const wold_road *, d->desc.earlier_count);
+    if (!near)
+        return wold_no_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; i < d->desc.earlier_count; i++)
+        if (wold_rect_overlaps(wold_rect_grown(d->bounds, NEIGHBOURHOOD),
+                               d->desc.earlier[i]->bounds))
+            near[count++] = d->desc.earlier[i];
+    d->desc.earlier = near;
+    d->desc.earlier_count = count;
     return WOLD_OK;
 }
 
@@ -132,6 +150,7 @@ static wold_status start_draft(wold_draft *d, const wold_plan *plan, const wold_
     WOLD_TRY(wold_nearby_build(&d->arena, d->series, d->plan->points, &d->nearby, err));
     describe(d);
     WOLD_TRY(lay_out(d, err));
+    WOLD_TRY(forget_distant_roads(d, err));
     WOLD_TRY(mark_overrides(d, err));
     WOLD_TRY(wold_draft_survey(d, land, err));
     WOLD_TRY(wold_draft_find_meetings(d, err));

@@ -14,6 +14,7 @@ struct wold_road {
     wold_road_line line;
     wold_road_summary summary;
     wold_nearby nearby;
+    wold_rect bounds; /* of the centreline */
 };
 
 /* Where the road lies over itself or an earlier road. */
@@ -51,6 +52,7 @@ typedef struct wold_draft {
     wold_plan *plan; /* evenly spaced */
     wold_series series;
     wold_nearby nearby;
+    wold_rect bounds;
 
     double *station, *x, *z, *heading_x, *heading_z, *curvature, *room_left, *room_right;
     double *land, *land_low, *land_high; /* under the crown, and the extremes across the road */
@@ -103,6 +105,9 @@ static inline bool wold_draft_ends_on_land(const wold_draft *d, int64_t i)
     return !d->series.closed && (i == 0 || i == d->series.count - 1) && !d->in_meeting[i] &&
            d->override[i] == WOLD_NO_OVERRIDE && d->land_low[i] >= d->water[i];
 }
+
+/* Whether every stretch of a run is on one kind of structure. */
+bool wold_line_is_on(const wold_road_line *line, wold_run run, wold_structure kind);
 
 /* Checks a caller's description, and copies it with its defaults; closed is the plan's. */
 wold_status wold_road_desc_read(const wold_road_desc *given, wold_road_desc *desc, wold_error *err);

@@ -77,6 +77,7 @@ static wold_status copy_line(const wold_draft *d, wold_road *road, wold_error *e
     wold_arena *arena = &road->arena;
     wold_road_line *l = &road->line;
     *l = d->line;
+    road->bounds = d->bounds;
     const double **const arrays[] = {&l->station,   &l->x,          &l->y,           &l->z,
                                      &l->heading_x, &l->heading_z,  &l->curvature,   &l->bank,
                                      &l->speed,     &l->land,       &l->widening,    &l->clearing,

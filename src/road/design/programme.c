@@ -12,7 +12,7 @@
 enum {
     MAX_ITERATIONS = 200
 };
-#define FIRST_GAP 30.0
+#define FIRST_GAP 2000.0 /* from a smaller one, the steps shorten as the problem grows */
 #define LAST_GAP 1e-3
 #define BOUND_TOLERANCE 1e-6
 #define STEP_SHARE 0.99 /* of the way to the boundary */

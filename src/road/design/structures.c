@@ -15,6 +15,15 @@
 #define SIDE_SPAN 12.0 /* and beyond the road below */
 #define ABUTMENT_HEIGHT 2.0
 
+bool wold_line_is_on(const wold_road_line *line, wold_run run, wold_structure kind)
+{
+    const wold_series series = {(int64_t)line->count - line->closed, line->closed};
+    for (int64_t i = run.first; i < run.end; i++)
+        if (line->structure[wold_series_index(series, i)] != kind)
+            return false;
+    return true;
+}
+
 static double height_at(const wold_draft *d, int64_t k)
 {
     const int64_t i = wold_series_index(d->series, k);
@@ -108,7 +117,8 @@ static void choose_bridges(wold_draft *d)
     }
     for (size_t k = 0; k < d->meetings.count; k++) {
         const wold_meeting *m = &d->meetings.items[k];
-        if (!m->bored && !m->junction && (m->over || !m->road))
+        if (!m->junction && (m->over || !m->road) &&
+            !wold_line_is_on(wold_meeting_line(d, m), m->over ? m->other_run : m->run, WOLD_TUNNEL))
             build(d, padded(d, m->over ? m->run : m->other_run, SIDE_SPAN, 0), WOLD_BRIDGE);
     }
 }
