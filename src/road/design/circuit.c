@@ -31,6 +31,9 @@ enum {
 #define WINDING_WORTH 45.0
 #define OFF_GROUND_COST 800.0 /* beyond a share: a lap should be mostly on the ground */
 #define OFF_GROUND_SHARE 0.2
+#define WET_COST 2000.0 /* likewise: elevation data makes any sea look shallow */
+#define WET_SHARE 0.12
+#define RIVERSIDE_COST 600.0 /* a road along a river keeps crossing it */
 #define SURE                                                                                       \
     1.9 /* times the height at which a structure takes over, since the estimate is rough           \
          */
@@ -213,14 +216,15 @@ static void follow_ground(const double *ground, double climb, double *y)
 
 static double building_cost(const search *s, const double *land, const double *water, double step)
 {
-    double ground[PROBES], y[PROBES], cost = 0, off_ground = 0;
+    double ground[PROBES], y[PROBES], cost = 0, off_ground = 0, wet = 0;
     for (int i = 0; i < PROBES; i++)
         ground[i] = wold_max(land[i], water[i] + 2.5);
     follow_ground(ground, s->desc.max_grade * step, y);
     features current = {0}, longest = {0};
     for (int i = 0; i < PROBES; i++) {
         const double height = y[i] - land[i], depth = water[i] - land[i];
-        cost += wold_road_cost(height);
+        cost += wold_road_cost(height) + (water[i] > s->desc.water_level ? RIVERSIDE_COST : 0);
+        wet += depth > 0;
         off_ground += depth > 0 ? 1 : wold_min(fabs(height) / WOLD_TUNNEL_DEPTH, 1);
         extend(&current.bridge, &longest.bridge, height > SURE * WOLD_BRIDGE_HEIGHT);
         extend(&current.tunnel, &longest.tunnel, height < -WOLD_TUNNEL_COVER);
@@ -232,7 +236,8 @@ static double building_cost(const search *s, const double *land, const double *w
     const double found = wold_min(longest.bridge / 3.0, 1) +
                          wold_min(longest.causeway / 4.0, 1) / 2 +
                          wold_min(longest.depth / (SURE * WOLD_TUNNEL_DEPTH), 1);
-    return cost / PROBES + OFF_GROUND_COST * wold_max(off_ground / PROBES - OFF_GROUND_SHARE, 0) -
+    return cost / PROBES + WET_COST * wold_max(wet / PROBES - WET_SHARE, 0) +
+           OFF_GROUND_COST * wold_max(off_ground / PROBES - OFF_GROUND_SHARE, 0) -
            FEATURE_WORTH * found;
 }
 
