@@ -200,7 +200,7 @@ static void eroded_presets_are_what_they_say(void **state)
         double top[2], wet[2], level[2]; /* ranges: metres, and two shares of the world */
     } presets[] = {
         {"alpine", {1100, 2400}, {0, 0}, {0.05, 0.4}},
-        {"highlands", {250, 450}, {0.02, 0.1}, {0.1, 0.4}},
+        {"highlands", {450, 700}, {0.02, 0.1}, {0.1, 0.4}},
         {"downs", {140, 260}, {0, 0}, {0.2, 0.6}},
         {"coast", {150, 400}, {0.15, 0.55}, {0, 0.3}},
     };

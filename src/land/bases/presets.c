@@ -23,7 +23,7 @@ static const preset presets[] = {
      {150, 35, 800, 60, 1200, 0.30, 320, 140, 420}},
     {{"alpine", "Sharp peaks and steep side valleys above one flat-floored main valley."},
      .recipe = wold_alpine_recipe},
-    {{"highlands", "Worn hills round a loch, with broad glens for rivers and roads."},
+    {{"highlands", "Craggy hills round a loch, with broad glens for rivers and roads."},
      .recipe = wold_highlands_recipe},
     {{"downs", "Smooth, rounded chalk hills with branching valleys."}, .recipe = wold_downs_recipe},
     {{"coast", "Hills that fall to the sea, with headlands and drowned river mouths."},

@@ -126,9 +126,9 @@ static double strath(const layout *l, double u)
 void wold_highlands_recipe(wold_buffer *json, int64_t seed, double extent)
 {
     layout l = start(json, seed, extent,
-                     "\"datum\":345,\"layers\":[{\"amplitude\":70,\"wavelength\":800,"
+                     "\"datum\":720,\"layers\":[{\"amplitude\":70,\"wavelength\":800,"
                      "\"gain\":0.45}]");
-    start_channel(&l, 2100, 318);
+    start_channel(&l, 2300, 695);
     for (int i = -valley_steps(&l); i < 0; i++)
         add_point(&l, i * VALLEY_STEP, strath(&l, i * VALLEY_STEP));
     for (int i = 0; i <= 48; i++) {
@@ -141,14 +141,14 @@ void wold_highlands_recipe(wold_buffer *json, int64_t seed, double extent)
     for (int i = 1; i <= valley_steps(&l); i++)
         add_point(&l, i * VALLEY_STEP, strath(&l, i * VALLEY_STEP));
     end_channel(&l);
-    start_channel(&l, 800, 125);
+    start_channel(&l, 820, 190);
     for (int i = -4; i <= 4; i++)
         add_point(&l, i * VALLEY_STEP, strath(&l, i * VALLEY_STEP) + 290);
     end_channel(&l);
     add_placed(&l, 0, -1400, "\"kind\":\"stamp\",\"size\":[4200,4600],\"amount\":45");
     end_with_erosion(&l, 9,
-                     "\"strength\":1.0,\"hillside\":170,\"smoothing\":10,\"maximumSlope\":0.75,"
-                     "\"sediment\":12,\"variety\":0.45,\"seaLevel\":-12");
+                     "\"strength\":1.7,\"hillside\":220,\"smoothing\":10,\"maximumSlope\":0.72,"
+                     "\"sediment\":16,\"variety\":0.45,\"seaLevel\":-12");
 }
 
 void wold_downs_recipe(wold_buffer *json, int64_t seed, double extent)

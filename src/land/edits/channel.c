@@ -1,4 +1,7 @@
 /* The "channel" edit: a bed along a line, wider and deeper where more water flows. */
+#include <string.h>
+
+#include "core/blocks.h"
 #include "core/error.h"
 #include "core/maths.h"
 #include "land/kinds.h"
@@ -31,37 +34,83 @@ typedef struct channel {
     wold_rect_index stretches; /* each from a point to the next; a lone point is one too */
 } channel;
 
-static size_t end_of(const channel *c, size_t stretch)
+/* From one point of the line to the next. */
+typedef struct stretch {
+    double x, z, dx, dz, per_length_squared;
+    double width, widening, depth, deepening; /* at its start, and gained by its end */
+} stretch;
+
+static inline stretch stretch_from(const channel *c, size_t start)
 {
-    return stretch + 1 < c->count ? stretch + 1 : stretch;
+    const size_t end = start + 1 < c->count ? start + 1 : start;
+    const double *a = c->xz + 2 * start, *b = c->xz + 2 * end;
+    const double dx = b[0] - a[0], dz = b[1] - a[1], squared = dx * dx + dz * dz;
+    const double doublings = c->doublings[start], gained = c->doublings[end] - doublings;
+    return (stretch){.x = a[0],
+                     .z = a[1],
+                     .dx = dx,
+                     .dz = dz,
+                     .per_length_squared = squared > 1e-18 ? 1 / squared : 0,
+                     .width = c->width + WIDENING * doublings,
+                     .widening = WIDENING * gained,
+                     .depth = c->depth + DEEPENING * doublings,
+                     .deepening = DEEPENING * gained};
 }
 
-static double cut_by(const channel *c, size_t stretch, double x, double z)
+/* With a margin for rounding, so that the cut is exactly 0 outside. */
+static wold_rect reach_of(const stretch *s)
 {
-    const size_t end = end_of(c, stretch);
-    const double *a = c->xz + 2 * stretch, *b = c->xz + 2 * end;
-    const double dx = b[0] - a[0], dz = b[1] - a[1], squared = dx * dx + dz * dz;
-    const double t =
-        squared > 0 ? wold_clamp(((x - a[0]) * dx + (z - a[1]) * dz) / squared, 0, 1) : 0;
-    const double distance = wold_hypot(x - a[0] - t * dx, z - a[1] - t * dz);
-    const double doublings = wold_lerp(c->doublings[stretch], c->doublings[end], t);
-    return (c->depth + DEEPENING * doublings) *
-           wold_smoothstep(1 - 2 * distance / (c->width + WIDENING * doublings));
+    const wold_rect line =
+        wold_rect_with((wold_rect){s->x, s->z, s->x, s->z}, s->x + s->dx, s->z + s->dz);
+    return wold_rect_grown(line, (s->width + wold_max(s->widening, 0)) / 2 + WOLD_MIN_LENGTH);
+}
+
+static inline double cut_by(const stretch *s, double x, double z)
+{
+    const double east = x - s->x, south = z - s->z;
+    const double t = wold_clamp((east * s->dx + south * s->dz) * s->per_length_squared, 0, 1);
+    const double distance = wold_hypot(east - t * s->dx, south - t * s->dz);
+    return (s->depth + s->deepening * t) *
+           wold_smoothstep(1 - 2 * distance / (s->width + s->widening * t));
+}
+
+static void cut_grid(const channel *c, const wold_samples *at, double *y)
+{
+    const size_t columns = at->grid->columns;
+    const wold_rect area = wold_grid_rect(at->grid);
+    double cuts[WOLD_BLOCK_SIZE];
+    memset(cuts, 0, at->count * sizeof *cuts);
+    for (size_t cursor = 0, start; wold_rect_index_next(&c->stretches, area, &cursor, &start);) {
+        const stretch s = stretch_from(c, start);
+        const wold_rect reach = reach_of(&s);
+        for (size_t row = 0; row < at->count; row += columns) {
+            const double z = at->z[row];
+            if (z < reach.min_z || z > reach.max_z)
+                continue;
+            for (size_t i = 0; i < columns; i++)
+                cuts[row + i] = wold_max(cuts[row + i], cut_by(&s, at->x[i], z));
+        }
+    }
+    for (size_t i = 0; i < at->count; i++)
+        y[i] -= cuts[i];
 }
 
 /* The deepest cut of any stretch, so that the bed has no step where two of them meet. */
 static void apply_channel(const void *state, const wold_samples *at, double *y)
 {
     const channel *c = state;
-    size_t cursor = 0, stretch;
-    if (at->grid &&
-        !wold_rect_index_next(&c->stretches, wold_grid_rect(at->grid), &cursor, &stretch))
+    if (at->grid) {
+        cut_grid(c, at, y);
         return;
+    }
     for (size_t i = 0; i < at->count; i++) {
         const wold_rect point = {at->x[i], at->z[i], at->x[i], at->z[i]};
         double cut = 0;
-        for (cursor = 0; wold_rect_index_next(&c->stretches, point, &cursor, &stretch);)
-            cut = wold_max(cut, cut_by(c, stretch, at->x[i], at->z[i]));
+        for (size_t cursor = 0, start;
+             wold_rect_index_next(&c->stretches, point, &cursor, &start);) {
+            const stretch s = stretch_from(c, start);
+            cut = wold_max(cut, cut_by(&s, at->x[i], at->z[i]));
+        }
         y[i] -= cut;
     }
 }
@@ -93,11 +142,8 @@ static wold_status index_stretches(wold_arena *arena, channel *c, wold_rect *rea
         return wold_no_memory(err);
     *reach = wold_rect_empty();
     for (size_t i = 0; i < count; i++) {
-        const size_t end = end_of(c, i);
-        const double width = c->width + WIDENING * wold_max(c->doublings[i], c->doublings[end]);
-        const wold_rect line =
-            wold_rect_with(wold_rect_about(c->xz + 2 * i, 0), c->xz[2 * end], c->xz[2 * end + 1]);
-        rects[i] = wold_rect_grown(line, width / 2);
+        const stretch s = stretch_from(c, i);
+        rects[i] = reach_of(&s);
         *reach = wold_rect_with(*reach, rects[i].min_x, rects[i].min_z);
         *reach = wold_rect_with(*reach, rects[i].max_x, rects[i].max_z);
     }

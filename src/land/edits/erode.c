@@ -95,9 +95,9 @@ wold_status wold_erode_create(const wold_land_setup *setup, wold_arena *arena, c
                               wold_land_edit *out, wold_error *err)
 {
     erode e = {.plan = {.extent = wold_max(setup->extent, 1),
-                        .strength = 0.5,
-                        .hillside = 100,
-                        .smoothing = 8,
+                        .strength = 1,
+                        .hillside = 50,
+                        .smoothing = 5,
                         .max_slope = 1,
                         .sediment = 5,
                         .variety = 0.4,
