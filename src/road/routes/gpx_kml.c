@@ -118,8 +118,8 @@ static const char *read_tuple(const char *text, bool commas, wold_trace_point *p
 {
     double values[3];
     size_t count = 0;
-    for (bool more = true; more && count < 3; count++) {
-        text = wold_parse_number(text, &values[count]);
+    for (bool more = true; more; count++) {
+        text = count < 3 ? wold_parse_number(text, &values[count]) : NULL;
         if (!text)
             return NULL;
         const char *next = skip_blanks(text);
