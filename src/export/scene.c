@@ -80,7 +80,10 @@ static void add_collision(arranger *a, const wold_glb_node *node, size_t mesh)
     if (!added)
         return;
     wold_buffer_add_text(&a->meshes, "]}");
-    begin_node(a, WOLD_GROUP_COLLISION, name, a->mesh_count++, node->origin);
+    /* A ray tracer that passes through an unseen surface also skips one in the very same place. */
+    const double *at = node->origin;
+    begin_node(a, WOLD_GROUP_COLLISION, name, a->mesh_count++,
+               (double[]){at[0] + 0.002, at[1] - 0.003, at[2] + 0.001});
     wold_buffer_add_text(&a->nodes, "}");
 }
 

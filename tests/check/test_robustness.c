@@ -8,8 +8,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/random.h"
-#include "support/scarcity.h"
-#include "support/support.h"
+#include "support/ration.h"
 
 static wold_status small_world(wold_context *ctx, wold_world **world, wold_error *err)
 {
@@ -60,7 +59,7 @@ static wold_status check_and_report(wold_context *ctx, const void *user, wold_er
 static void a_check_runs_out_of_memory_cleanly(void **state)
 {
     bake(*state);
-    refuse_allocations(check_and_report, *state, 60);
+    assert_survives_no_memory_every(*state, check_and_report, *state, 7);
 }
 
 /* Each digit that is changed becomes an exponent or a sign, so that numbers turn extreme. */
@@ -112,7 +111,8 @@ static void exports_run_out_of_memory_cleanly(void **state)
         desc.resolution = 9;
         desc.max_trees = 0;
         desc.size = 17;
-        refuse_allocations(export_to, &desc, format == WOLD_EXPORT_HEIGHTMAP ? 4 : 25);
+        assert_survives_no_memory_every(*state, export_to, &desc,
+                                        format == WOLD_EXPORT_HEIGHTMAP ? 97 : 29);
     }
 }
 

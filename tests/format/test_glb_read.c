@@ -4,8 +4,7 @@
 #include "core/random.h"
 #include "format/glb_read.h"
 #include "format/glb_write.h"
-#include "support/scarcity.h"
-#include "support/support.h"
+#include "support/ration.h"
 
 /* A square as a strip: quantized positions interleaved with texture coordinates, and one corner
  * moved by a sparse accessor. Its node is mirrored, within one that turns a quarter about Y. */
@@ -190,7 +189,7 @@ static void running_out_of_memory_is_clean(void **state)
     fixture *f = *state;
     wold_buffer files[] = {foreign_file(f->ctx, "", ""), own_file(f, true)};
     for (size_t i = 0; i < 2; i++) {
-        refuse_allocations(read_only, &files[i], 200);
+        assert_survives_no_memory(*state, read_only, &files[i]);
         wold_buffer_free(&files[i]);
     }
 }

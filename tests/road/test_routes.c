@@ -9,8 +9,7 @@
 #include "core/maths.h"
 #include "core/memory.h"
 #include "core/random.h"
-#include "support/scarcity.h"
-#include "support/support.h"
+#include "support/ration.h"
 
 /* Every sample below is these three points. */
 static const double longitudes[] = {10.5, 10.501, 10.503}, latitudes[] = {-46.25, -46.251, -46.25};
@@ -268,10 +267,9 @@ static wold_status parse_only(wold_context *ctx, const void *text, wold_error *e
 
 static void running_out_of_memory_is_clean(void **state)
 {
-    (void)state;
-    refuse_allocations(parse_only, several, 100);
+    assert_survives_no_memory(*state, parse_only, several);
     for (size_t i = 0; i < SAMPLES; i++)
-        refuse_allocations(parse_only, sample(i), 100);
+        assert_survives_no_memory(*state, parse_only, sample(i));
 }
 
 /* The counts and lengths are GDAL's. */

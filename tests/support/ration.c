@@ -22,6 +22,11 @@ static void *reallocate(void *user, void *block, size_t size)
 
 void assert_survives_no_memory(fixture *f, rationed_job *job, const void *input)
 {
+    assert_survives_no_memory_every(f, job, input, 1);
+}
+
+void assert_survives_no_memory_every(fixture *f, rationed_job *job, const void *input, long stride)
+{
     ration r = {0};
     const wold_context_desc desc = {sizeof desc, .threads = 1, .user = &r,
                                     .reallocate = reallocate};
@@ -30,11 +35,11 @@ void assert_survives_no_memory(fixture *f, rationed_job *job, const void *input)
     const long before = r.live;
     long nth = 0;
     do {
-        r.until_failure = ++nth;
+        r.until_failure = nth += stride;
         const wold_status status = job(ctx, input, &f->err);
         assert_refused(f, status, r.until_failure > 0 ? WOLD_OK : WOLD_NO_MEMORY, "");
         assert_int_equal(r.live, before);
     } while (r.until_failure <= 0);
-    assert_true(nth > 1);
+    assert_true(nth > stride);
     wold_context_destroy(ctx);
 }

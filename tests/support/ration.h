@@ -9,5 +9,7 @@ typedef wold_status rationed_job(wold_context *ctx, const void *input, wold_erro
 
 /* Fails unless every failed allocation gives WOLD_NO_MEMORY and leaks nothing. */
 void assert_survives_no_memory(fixture *f, rationed_job *job, const void *input);
+/* For a long job: fails only every stride-th allocation. */
+void assert_survives_no_memory_every(fixture *f, rationed_job *job, const void *input, long stride);
 
 #endif
