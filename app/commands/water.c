@@ -38,7 +38,7 @@ static wold_status save(invocation *call, const wold_water *water, const char *o
            info->river_count == 1 ? "" : "s", river_metres(info) / 1000, lakes,
            lakes == 1 ? "" : "s");
     if (info->river_count == 0)
-        printf("For rivers, try --catchment 0.25, or give the project \"springs\".\n");
+        printf("Rivers need \"springs\", or a --catchment that the land can fill, such as 0.25.\n");
     return WOLD_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "water/solver.h"
 #include "water/surface.h"
 
+#define MAX_ENTRIES 100000000
 #define BANK_SLOPE 0.33 /* rise over run at the water's edge, on the finest ground */
 /* The least heights of banks, in metres. A lake's is too low to show as a dyke on a flat shore. */
 #define RIVER_BANK 0.6
@@ -116,15 +117,19 @@ static void enter_stretch(const indexer *in, const wold_stretch *s, uint32_t id)
     }
 }
 
-/* A square has a few dozen entries. */
+/* Shell's sort: a square has a few dozen entries, or hundreds by the widest rivers. */
 static void sort_by_gap(wold_stretch_entry *entries, uint32_t count)
 {
-    for (uint32_t i = 1; i < count; i++) {
-        const wold_stretch_entry entry = entries[i];
-        uint32_t place = i;
-        for (; place > 0 && entries[place - 1].gap > entry.gap; place--)
-            entries[place] = entries[place - 1];
-        entries[place] = entry;
+    static const uint32_t strides[] = {132, 57, 23, 10, 4, 1};
+    for (size_t k = count > 64 ? 0 : WOLD_COUNT(strides) - 1; k < WOLD_COUNT(strides); k++) {
+        const uint32_t stride = strides[k];
+        for (uint32_t i = stride; i < count; i++) {
+            const wold_stretch_entry entry = entries[i];
+            uint32_t place = i;
+            for (; place >= stride && entries[place - stride].gap > entry.gap; place -= stride)
+                entries[place] = entries[place - stride];
+            entries[place] = entry;
+        }
     }
 }
 
@@ -145,6 +150,10 @@ static wold_status index_stretches(wold_water *water, wold_error *err)
         enter_stretch(&in, &water->stretches[i], i);
     for (uint32_t square = 0; square < squares; square++)
         in.starts[square + 1] += in.starts[square];
+    if (in.starts[squares] > MAX_ENTRIES)
+        return wold_fail(err, WOLD_TOO_LARGE,
+                         "so many wide rivers are past the limit of 800 MB for their index; ask "
+                         "for less discharge, or fewer rivers");
     in.entries = wold_arena_alloc(&water->arena, in.starts[squares], sizeof *in.entries);
     if (!in.entries)
         return wold_no_memory(err);

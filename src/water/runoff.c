@@ -51,7 +51,7 @@ uint32_t wold_cell_at(const wold_grid *grid, double x, double z)
  * they are: the narrowest must show on ground sampled every 4 m. */
 double wold_river_width(double discharge)
 {
-    return wold_max(7, 8 * wold_pow(discharge / 0.01, 1.0 / 3));
+    return wold_clamp(8 * wold_pow(discharge / 0.01, 1.0 / 3), 7, 300);
 }
 
 /* Adds swells of a few centimetres, too low to move a lake's shore, so that water gathers into
