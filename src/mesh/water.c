@@ -85,7 +85,7 @@ static void find_lowest(wold_sheet *sheet)
     const size_t columns = sheet->ground->grid.columns, width = sheet->end[0] - sheet->first[0];
     const float *values = sheet->ground->values + sheet->first[0];
     const size_t stride = sheet->stride, count = sheet->blocks[0];
-    float lowest[WOLD_SHEET_SIDE * WOLD_MAX_STRIDE + 1];
+    float lowest[WOLD_SHEET_SIDE * WOLD_MAX_STRIDE + 1] = {0};
     for (uint32_t j = 0; j < sheet->blocks[1]; j++) {
         const size_t north = cell_of(sheet, 1, j), south = cell_of(sheet, 1, j + 1);
         for (size_t at = 0; at <= count * stride; at++)
