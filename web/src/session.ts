@@ -2,6 +2,7 @@ import { Pilot } from './controls/pilot';
 import { Input } from './controls/input';
 import type { Hud } from './ui/hud';
 import type { FrameCost, Viewer } from './viewer';
+import { TILESET } from './world/manifest';
 
 /** The longest step that one frame may take, so that a stall does not throw the eye far. */
 const MAX_STEP_SECONDS = 0.5;
@@ -23,8 +24,12 @@ export class Session {
     });
   }
 
-  /** Moves and draws at the screen's rate from now on. */
+  /** Moves and draws at the screen's rate from now on, and starts afresh after a re-bake. */
   run(): void {
+    this.viewer.world.files.replaced(TILESET).then(
+      () => location.reload(),
+      () => this.hud.report('wold view has stopped, so no more of the world can be loaded.'),
+    );
     let last = performance.now();
     this.viewer.stage.renderer.setAnimationLoop((now) => {
       this.advance(Math.min(Math.max(now - last, 0) / 1000, MAX_STEP_SECONDS));

@@ -1,4 +1,4 @@
-import { CustomToneMapping, MathUtils, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { CustomToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { Cover } from './forest/cover';
 import { loadForest } from './forest/load';
 import { detailTexture } from './ground/detail';
@@ -12,6 +12,8 @@ import { createSky } from './render/sky';
 import { TileStream } from './tiles/stream';
 import type { World } from './world/world';
 
+/** Metres above the ground. */
+const TREETOPS = 60;
 /** Finer screens are drawn at this many pixels and scaled up: the cost is mostly per pixel. */
 const MAX_PIXELS = 2560 * 1440;
 
@@ -102,7 +104,8 @@ export class Viewer {
     this.fitCanvas();
     const clearance = world.heights.clearance(camera.position);
     // The near plane stays as far off as treetops and bridges allow: it sets the depth's precision.
-    camera.near = MathUtils.clamp(0.25 * (clearance - 150), 0.3, 5000);
+    const room = Math.min(clearance - TREETOPS, world.network.distanceToBridge(camera.position));
+    camera.near = Math.max(0.12 * room, 0.3);
     camera.far = 2 * camera.position.length() + 6 * world.heights.extent;
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();

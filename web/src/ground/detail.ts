@@ -134,8 +134,8 @@ function forestFloor(): Painting {
 
 function rock(): Painting {
   const p = new Painting(seeded(4), 1.2, 1);
-  const beds = fractal(SIZE, { cells: [2, 7], count: 5, gain: 0.55, creased: true }, p.random);
-  const joints = fractal(SIZE, { cells: [5, 3], count: 5, gain: 0.55, creased: true }, p.random);
+  const beds = fractal(SIZE, { cells: [3, 6], count: 5, gain: 0.55, creased: true }, p.random);
+  const joints = fractal(SIZE, { cells: [5, 4], count: 5, gain: 0.55, creased: true }, p.random);
   for (let k = 0; k < SIZE * SIZE; k++) {
     // Rounding part of the height into steps breaks the slope into ledges.
     const mass = 1.2 * beds[k] + 0.8 * joints[k];

@@ -3,7 +3,6 @@ import {
   BufferGeometry,
   DoubleSide,
   Float32BufferAttribute,
-  MathUtils,
   Mesh,
   type Texture,
   Uniform,
@@ -13,8 +12,8 @@ import { Order, type Part } from '../render/part';
 import { gridIndices } from '../render/shapes';
 import type { Heights } from '../world/heights';
 
-const STEPS_PER_SIDE = 192;
-const RINGS = 72;
+const STEPS_PER_SIDE = 256;
+const RINGS = 80;
 /** How far the scenery reaches past the edge, in extents. */
 const SURROUND_REACH = 3;
 
@@ -30,21 +29,8 @@ function onSquare(sides: number): [number, number] {
   return edges[Math.floor(sides) % 4];
 }
 
-/** Where the land at a place is borrowed from, before mirroring. Bending hides the symmetry. */
-function bend(x: number, z: number, beyond: number, extent: number): [number, number] {
-  const amount =
-    0.16 * extent * MathUtils.smoothstep(beyond, 0, 0.3 * extent) +
-    0.25 * Math.min(beyond, 0.1 * extent);
-  const [u, v] = [x / extent, z / extent];
-  return [
-    x + amount * Math.sin(4.1 * v + 1.7 * u + 1),
-    z + amount * Math.sin(3.7 * u - 1.3 * v + 2),
-  ];
-}
-
 export function createSurround(heights: Heights, environment: Environment, detail: Texture): Part {
   const { extent } = heights;
-  const mirror = (metres: number) => MathUtils.pingpong(metres + extent / 2, extent) - extent / 2;
   const positions = [];
   const sources = [];
   // Ring -1 is a skirt that slopes in under the world, and closes the gaps along its edge.
@@ -56,9 +42,8 @@ export function createSurround(heights: Heights, environment: Environment, detai
       const [x, z] = onSquare(step / STEPS_PER_SIDE).map(
         (unit) => unit * (extent / 2 + beyond - tuck),
       );
-      const source = bend(x, z, beyond, extent);
-      positions.push(x, heights.at(mirror(source[0]), mirror(source[1])) - 2 * tuck, z);
-      sources.push(...source);
+      positions.push(x, heights.at(x, z) - 2 * tuck, z);
+      sources.push(...heights.lender(x, z));
     }
   }
   const geometry = new BufferGeometry()

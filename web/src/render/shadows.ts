@@ -33,7 +33,8 @@ export class Shadows {
 
   update(view: View, parts: Part[]): void {
     const ahead = view.camera.getWorldDirection(new Vector3()).setY(0);
-    const doublings = Math.min(Math.floor(Math.log2(1 + view.clearance / 60)), MAX_DOUBLINGS);
+    const aloft = Math.min(view.clearance, this.world.network.distanceToBridge(view.eye));
+    const doublings = Math.min(Math.floor(Math.log2(1 + aloft / 60)), MAX_DOUBLINGS);
     this.maps.forEach((map, i) => {
       const radius = NEAR_RADIUS * FAR_RATIO ** i * 2 ** doublings;
       const centre = view.eye.clone().addScaledVector(ahead, 0.6 * radius);

@@ -53,7 +53,7 @@ void main() {
   float rank = (float(clump) + 0.5) / clumpsPerCell;
   float limit = reach * min(1.0, float(DENSE_SHARE) / sqrt(rank));
   float grown = 1.0 - smoothstep(0.65, 1.0, distance(root, cameraPosition) / limit);
-  if (rank > 1.0 || grown <= 0.0 || root.y > snowLine || obstructed(root, 0.35 * size.x)) return;
+  if (rank > 1.0 || grown <= 0.0 || root.y > snowLine - 100.0 - 200.0 * luck.z || obstructed(root, 0.35 * size.x)) return;
 
   vec4 looks = random4(ivec3(instance.yx, clump * 64 + kind + 32));
   vec4 relief = readMap(reliefMap, xz);
@@ -65,7 +65,7 @@ void main() {
   vec2 metres = size * mix(0.65, 1.2, looks.x) * vec2(1.0, grown);
   vAt = root + along * (position.x - 0.5) * metres.x + (UP + lean) * position.y * metres.y - 0.03 * UP;
   vUv = vec2(position.x, 1.0 - position.y);
-  vTint = meadowTint(xz) * mix(0.85, 1.15, looks.y);
+  vTint = meadowTint(root) * mix(0.85, 1.15, looks.y);
   vLight = vec2(hillLight(relief, 0.0) * cloudLight(root), open);
   gl_Position = project(vAt, 0.0);
 }
@@ -80,7 +80,7 @@ void main() {
   if (alpha < 0.05) discard;
   // Lit as the ground is, so that the two meet without a seam.
   float sun = vLight.x * mix(0.07, 1.0, castLight(vAt, vNormal, vLight.y));
-  vec3 light = daylight(vNormal, sun, skyThroughCanopy(vLight.y)) * mix(1.0, 0.7, vUv.y);
+  vec3 light = daylight(vNormal, sun, skyThroughCanopy(vLight.y)) * mix(0.88, 0.66, vUv.y);
   display(throughHaze(texel.rgb * vTint * light, vAt), alpha);
 }
 

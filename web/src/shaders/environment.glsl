@@ -10,9 +10,9 @@ uniform vec3 crownColour;
 
 const float PI = 3.14159265;
 const vec3 UP = vec3(0.0, 1.0, 0.0);
-const vec3 SUNLIGHT = vec3(2.75, 2.45, 1.95);
-const vec3 SKYLIGHT = vec3(0.56, 0.68, 0.9);
-const vec3 BOUNCED_LIGHT = vec3(0.27, 0.28, 0.18);
+const vec3 SUNLIGHT = vec3(2.7, 2.35, 1.85);
+const vec3 SKYLIGHT = vec3(0.66, 0.78, 1.0);
+const vec3 BOUNCED_LIGHT = vec3(0.38, 0.38, 0.27);
 // What the canopy image holds under a closed canopy.
 const float DEEPEST_SHADE = 0.22;
 
@@ -65,11 +65,13 @@ float openness(vec2 xz) {
 }
 
 // Dry and lush patches, from tens to hundreds of metres wide, that ground and cover share.
-vec3 meadowTint(vec2 xz) {
+vec3 meadowTint(vec3 at) {
+  vec2 xz = at.xz;
   vec2 broad = noise(xz / 1370.0).rg;
-  vec2 fine = noise(mat2(0.8, 0.6, -0.6, 0.8) * xz / 113.0).rg;
-  float dryness = 0.75 * broad.x + 0.55 * fine.y;
-  return (1.0 + dryness * vec3(0.42, 0.1, 0.16)) * (1.0 + 0.22 * broad.y + 0.2 * fine.x);
+  vec2 fine = noise(mat2(0.8, 0.6, -0.6, 0.8) * xz / 173.0 + 0.12 * broad).rg;
+  float dryness = 0.7 * broad.x + 0.55 * fine.y;
+  vec3 alpine = mix(vec3(1.0), vec3(1.05, 0.8, 1.15), smoothstep(-0.6, -0.1, (at.y - snowLine) / clamp(snowLine - lowest, 500.0, 2000.0)));
+  return alpine * (1.0 + dryness * vec3(0.42, 0.1, 0.16)) * (1.0 + 0.22 * broad.y + 0.2 * fine.x);
 }
 
 float cloudLight(vec3 at) {
@@ -84,6 +86,14 @@ float cloudLight(vec3 at) {
 // by that share of the distance, without moving the point on screen.
 vec4 project(vec3 at, float pull) {
   return projectionMatrix * vec4(mat3(viewMatrix) * (at - cameraPosition) * (1.0 - pull), 1.0);
+}
+
+// Far off, the depth buffer cannot tell a road or a lake from the ground a hand's breadth beneath
+// it. This is the pull that keeps them on top.
+float overGround(vec3 at) {
+  float range = distance(at, cameraPosition);
+  float near = -0.5 * projectionMatrix[3].z;
+  return max(0.002 * smoothstep(100.0, 1500.0, range), 3.0 * range / (near * 16777216.0));
 }
 
 const vec4 CULLED = vec4(2.0, 2.0, 2.0, 1.0);
@@ -115,12 +125,12 @@ uniform mat4 nearShadowMatrix, farShadowMatrix;
 
 vec3 hazeColour(vec3 ray) {
   float sunward = dot(ray, toSun) * 0.5 + 0.5;
-  return mix(vec3(0.66, 0.9, 1.25), vec3(1.15, 1.25, 1.38), sunward * sunward * sunward);
+  return mix(vec3(0.78, 1.04, 1.42), vec3(1.3, 1.4, 1.52), sunward * sunward * sunward);
 }
 
 vec3 clearSky(vec3 ray) {
   float glow = max(dot(ray, toSun), 0.0);
-  vec3 blue = vec3(0.11, 0.31, 0.8) + vec3(0.9, 0.8, 0.6) * (0.3 * pow(glow, 6.0) + pow(glow, 90.0));
+  vec3 blue = vec3(0.12, 0.34, 0.86) + vec3(0.9, 0.8, 0.6) * (0.3 * pow(glow, 6.0) + pow(glow, 90.0));
   return mix(blue, hazeColour(ray), exp(-5.5 * max(ray.y, 0.0)));
 }
 
@@ -132,7 +142,7 @@ vec3 cloudySky(vec3 ray) {
   // A cloud's near edge shows its lit flank, and its far side the shaded base.
   float nearer = noise(at - ray.xz * 0.022 + toSun.xz * 0.01).r + billow;
   float shade = smoothstep(0.0, 0.75, nearer + 0.25 * (nearer - density)) * smoothstep(0.1, 0.4, density);
-  vec3 cloud = mix(vec3(2.7, 2.6, 2.45), vec3(0.78, 0.9, 1.12), shade);
+  vec3 cloud = mix(vec3(3.1, 3.0, 2.8), vec3(0.88, 1.02, 1.26), shade);
   float cover = smoothstep(0.1, 0.42, density) * smoothstep(0.0, 0.14, ray.y);
   return mix(clearSky(ray), cloud, 0.94 * cover);
 }
@@ -166,7 +176,7 @@ vec3 ambientLight(vec3 normal) {
 
 // The sky's light under trees, which is dimmer and greener.
 vec3 skyThroughCanopy(float open) {
-  return mix(vec3(0.72, 0.74, 0.5), vec3(1.0), open);
+  return mix(vec3(0.78, 0.78, 0.56), vec3(1.0), open);
 }
 
 // The light on a matt surface, given the shares of the sun and the sky that reach it.

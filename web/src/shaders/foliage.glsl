@@ -24,14 +24,16 @@ Stand standAt(vec3 base, float height) {
 
 // `rise` runs from 0 at the tree's foot to 1 at its top; `leafy` is 1 for foliage, 0 for wood.
 vec3 lightTree(vec3 albedo, vec3 at, vec3 normal, vec2 light, float rise, float height, float leafy) {
-  float exposed = mix(smoothstep(0.15, 0.95, rise), 1.0, light.y);
+  float exposed = mix(smoothstep(0.25, 0.95, rise), 1.0, light.y);
   // A tree's shadow is cast by a card through its middle, which must not darken its own crown.
   float shade = castLight(at + toSun * height * mix(0.04, 0.13, leafy), vec3(0.0), mix(0.05, 0.8, exposed));
   float facing = dot(normal, toSun);
   float diffuse = mix(max(facing, 0.0), max(facing * 0.7 + 0.3, 0.0), leafy);
   float backlit = leafy * (0.08 + 0.5 * pow(max(dot(normalize(at - cameraPosition), toSun), 0.0), 3.0));
   vec3 sun = SUNLIGHT * light.x * mix(0.08, 1.0, shade) * (diffuse + backlit * vec3(1.0, 1.15, 0.4));
-  return albedo * (sun + ambientLight(normal) * skyThroughCanopy(exposed) * mix(1.0, 1.25, leafy));
+  // Seen from outside, the depths of a wood are darker than they seem to someone within it.
+  float depths = mix(1.0, mix(0.4, 1.0, exposed), smoothstep(0.0, 0.12, normalize(cameraPosition - at).y));
+  return albedo * depths * (sun + ambientLight(normal) * skyThroughCanopy(exposed) * mix(1.0, 1.15, leafy));
 }
 
 #endif

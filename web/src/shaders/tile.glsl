@@ -17,12 +17,11 @@ void main() {
   vNormal = mat3(toWorld) * normal;
   vUv = uv;
   vColour = color;
-  float pull = 0.0;
-  #if !defined(GROUND) && !defined(DEPTH_ONLY)
-  // Far off, the depth buffer cannot tell a road from the ground a hand's breadth beneath it.
-  pull = 0.002 * smoothstep(100.0, 1500.0, distance(vAt, cameraPosition));
+  #if defined(GROUND) || defined(DEPTH_ONLY)
+  gl_Position = project(vAt, 0.0);
+  #else
+  gl_Position = project(vAt, overGround(vAt));
   #endif
-  gl_Position = project(vAt, pull);
 }
 
 #else

@@ -1,15 +1,18 @@
 // Lakes and rivers in tiles.
 
-varying vec3 vAt, vNormal;
+varying vec3 vAt;
 varying vec2 vUv;
 
 #ifdef VERTEX
 
 void main() {
   vAt = (modelMatrix * vec4(position, 1.0)).xyz;
-  vNormal = mat3(modelMatrix) * normal;
   vUv = uv;
+  #ifdef DEPTH_ONLY
   gl_Position = project(vAt, 0.0);
+  #else
+  gl_Position = project(vAt, 0.7 * overGround(vAt));
+  #endif
 }
 
 #elif defined(DEPTH_ONLY)
@@ -41,6 +44,12 @@ void main() {
   float sun = hillLight(readMap(reliefMap, vAt.xz), depth) * cloudLight(vAt) *
               castLight(vAt, UP, openness(vAt.xz));
   vec4 water = shadeWater(vAt, slope, depth, offshoreDepth(vAt.xz), sun);
+  // Rivers break into foam where they fall steeply.
+  vec3 facet = normalize(cross(dFdx(vAt), dFdy(vAt)));
+  float churn = smoothstep(0.03, 0.3, length(facet.xz)) * min(length(flow), 1.0);
+  float streaks = noise(vec2(vUv.x / 9.0, (vUv.y - 3.0 * time) / 31.0)).g;
+  float foam = smoothstep(0.0, 0.5, streaks + churn - 0.65) * min(4.0 * churn, 1.0) * smoothstep(0.0, 0.3, depth);
+  water = mix(water, vec4(0.6 * daylight(UP, sun, vec3(1.0)), 1.0), 0.85 * foam);
   display(throughHaze(water.rgb, vAt), water.a);
 }
 

@@ -27,12 +27,6 @@ export class SharedTextures {
     private readonly report: (error: unknown) => void,
   ) {}
 
-  /** Has a texture that came embedded in a tile outlast that tile. */
-  keep(texture: Texture | null): Texture | null {
-    if (texture) this.loaded.add(texture);
-    return texture;
-  }
-
   has(texture: Texture): boolean {
     return this.loaded.has(texture);
   }

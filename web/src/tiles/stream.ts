@@ -12,7 +12,7 @@ import {
 } from 'three';
 import type { Stage } from '../render/depth-map';
 import { type Part, Pass, type View } from '../render/part';
-import { WHITE } from '../render/textures';
+
 import { describe, WorldError } from '../world/files';
 import { TILESET } from '../world/manifest';
 import type { World } from '../world/world';
@@ -29,8 +29,9 @@ const ERROR_PIXELS = 6;
 interface Internals {
   stats: { queued: number; downloading: number; parsing: number };
 }
-interface LoadedTile {
-  engineData: { textures: Texture[] | null };
+
+function meshesOf(scene: Object3D): TileMesh[] {
+  return scene.getObjectsByProperty('isMesh', true) as TileMesh[];
 }
 
 /** The meshes of a glTF node of trees: itself, or its parts. None for any other node. */
@@ -53,10 +54,8 @@ export class TileStream implements Part {
   private readonly tiles: TilesRenderer;
   private readonly materials: TileMaterials;
   private readonly shared: SharedTextures;
-  private readonly batches = new Batches((batch, source) => {
-    this.shared.keep(source.map);
-    this.dress(batch, source);
-  });
+  private readonly batches = new Batches((batch, source) => this.dress(batch, source));
+  private readonly lasting = new WeakMap<Material, Texture>();
   private readonly woods: Woods;
   private batchedRevision = 0;
   private opened = false;
@@ -71,7 +70,7 @@ export class TileStream implements Part {
     const tiles = (this.tiles = new TilesRenderer(files.url(TILESET)));
     this.materials = new TileMaterials(stage.environment, detail);
     this.shared = new SharedTextures(files, report);
-    this.woods = new Woods(stage, ({ material }) => this.shared.keep(material.map) ?? WHITE);
+    this.woods = new Woods(stage);
     useTileLoader(tiles.manager, this.shared);
     tiles.errorTarget = ERROR_PIXELS;
     // What is just out of view may still cast a shadow into it.
@@ -82,7 +81,7 @@ export class TileStream implements Part {
       preprocessNode(tile: Tile, _folder: string, parent: Tile | null) {
         if (!parent) delete tile.transform;
       },
-      disposeTile: (tile: LoadedTile) => this.keepSharedTextures(tile),
+      processTileModel: (scene: Object3D) => this.hideLastingTextures(scene),
     });
     tiles.addEventListener('load-root-tileset', () => (this.opened = true));
     tiles.addEventListener('load-model', ({ scene }) => this.receive(scene));
@@ -96,7 +95,7 @@ export class TileStream implements Part {
       report(
         new WorldError(
           files.nameOf(url),
-          `cannot be read (${describe(error)}); if the world was baked again, reload the page`,
+          `cannot be read (${describe(error)}); bake the world again`,
         ),
       );
     });
@@ -132,14 +131,24 @@ export class TileStream implements Part {
     this.batches.show(this.tiles.group.children);
   }
 
-  /** The library closes every image of a tile that it drops. */
-  private keepSharedTextures({ engineData }: LoadedTile): void {
-    engineData.textures &&= engineData.textures.filter((texture) => !this.shared.has(texture));
+  /**
+   * The library counts every texture of a tile against its memory, and closes them with the tile.
+   * Those that are shared, or that a batch may go on using, are put aside until it has looked.
+   */
+  private hideLastingTextures(scene: Object3D): void {
+    for (const node of meshesOf(scene)) {
+      const { material } = node;
+      if (material.map && (node instanceof InstancedMesh || this.shared.has(material.map))) {
+        this.lasting.set(material, material.map);
+        material.map = null;
+      }
+    }
   }
 
   private receive(scene: Object3D): void {
     scene.matrixWorld.multiplyMatrices(this.tiles.group.matrixWorld, scene.matrix);
     for (const child of scene.children) child.updateMatrixWorld(true);
+    for (const { material } of meshesOf(scene)) material.map ??= this.lasting.get(material) ?? null;
     scene.traverse((node) => {
       const trees = treeParts(node).filter((part) => part.visible);
       if (trees.length > 0) this.woods.adopt(scene, trees);

@@ -1,10 +1,11 @@
 // The trees in tiles, moved into tables, so that all but the nearest cost two triangles each.
-import { Box3, BufferGeometry, Group, type Object3D, type Texture, Matrix3 } from 'three';
+import { Box3, BufferGeometry, Group, type Object3D, Matrix3 } from 'three';
 import { Forest } from '../forest/forest';
 import { Species, type SpeciesPart } from '../forest/species';
 import type { Cell, Trees } from '../forest/table';
 import type { Stage } from '../render/depth-map';
 import type { Part, View } from '../render/part';
+import { WHITE } from '../render/textures';
 import { eachPlacing, fingerprint, floatAttribute, type TileInstances } from './models';
 
 /** Coarser tiles hold fewer trees already, so there is no need to thin them again. */
@@ -13,11 +14,7 @@ const NO_THINNING = 1e9;
 const scaling = (...[x, y, z]: number[]) => new Matrix3(x, 0, 0, 0, y, 0, 0, 0, z);
 
 /** A copy of a mesh, made one unit tall, with its material's colour in its vertices. */
-function unitPart(
-  { geometry, material }: TileInstances,
-  height: number,
-  texture: Texture,
-): SpeciesPart {
+function unitPart({ geometry, material }: TileInstances, height: number): SpeciesPart {
   const colours = floatAttribute(geometry, 'color', 3, 1);
   const positions = floatAttribute(geometry, 'position', 3, 0);
   return {
@@ -25,7 +22,7 @@ function unitPart(
       .copy(geometry)
       .setAttribute('position', positions.applyMatrix3(scaling(1 / height, 1 / height, 1 / height)))
       .setAttribute('color', colours.applyMatrix3(scaling(...material.color))),
-    texture,
+    texture: material.map ?? WHITE,
     foliage: material.alphaTest > 0 || material.transparent,
   };
 }
@@ -47,11 +44,7 @@ export class Woods implements Part {
   private readonly forests = new Map<string, Forest>();
   private readonly stands = new Map<Object3D, { forest: Forest; cells: Cell[] }[]>();
 
-  /** `textureOf` gives a texture that will outlast the mesh's tile. */
-  constructor(
-    private readonly stage: Stage,
-    private readonly textureOf: (mesh: TileInstances) => Texture,
-  ) {}
+  constructor(private readonly stage: Stage) {}
 
   /** Takes over the parts of one tree node of a tile. */
   adopt(tile: Object3D, parts: TileInstances[]): void {
@@ -64,9 +57,7 @@ export class Woods implements Part {
     const model = parts.map(fingerprint).join();
     let forest = this.forests.get(model);
     if (!forest) {
-      const species = new Species(
-        parts.map((part) => unitPart(part, height, this.textureOf(part))),
-      );
+      const species = new Species(parts.map((part) => unitPart(part, height)));
       forest = new Forest(this.stage, [species], NO_THINNING);
       this.forests.set(model, forest);
       this.object.add(forest.object);

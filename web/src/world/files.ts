@@ -1,3 +1,5 @@
+const POLL_MILLISECONDS = 1000;
+
 /** A fault in one of a world's files, worded for the user. */
 export class WorldError extends Error {
   constructor(file: string, cause: string) {
@@ -39,6 +41,16 @@ export class WorldFiles {
       return await decode(new Uint8Array(await response.arrayBuffer()));
     } catch (error) {
       throw new WorldError(name, `cannot be read (${describe(error)}); bake the world again`);
+    }
+  }
+
+  /** Resolves once a file has been replaced, and rejects if the server goes away. */
+  async replaced(name: string): Promise<void> {
+    const version = async () =>
+      (await fetch(this.url(name), { method: 'HEAD' })).headers.get('ETag');
+    const first = await version();
+    for (let now = first; now === first || now === null; now = await version()) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     }
   }
 

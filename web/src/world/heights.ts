@@ -43,8 +43,30 @@ export class Heights {
     return MathUtils.clamp((metres + this.extent / 2) / this.spacing, 0, this.side - 1);
   }
 
-  /** The height of the triangles, whose diagonals run from (i + 1, j) to (i, j + 1). */
+  /**
+   * Past the edge there is scenery: the world's own land, mirrored. This gives the place that
+   * lends its land to another, before mirroring; the way is bent to hide the symmetry.
+   */
+  lender(x: number, z: number): [number, number] {
+    const [u, v] = [x / this.extent, z / this.extent];
+    const beyond = Math.max(Math.abs(u), Math.abs(v), 0.5) - 0.5;
+    const bend =
+      this.extent * (0.16 * MathUtils.smoothstep(beyond, 0, 0.3) + 0.25 * Math.min(beyond, 0.1));
+    return [x + bend * Math.sin(4.1 * v + 1.7 * u + 1), z + bend * Math.sin(3.7 * u - 1.3 * v + 2)];
+  }
+
+  /** The height of the ground, or of the scenery beyond it. */
   at(x: number, z: number): number {
+    const half = this.extent / 2;
+    if (Math.abs(x) <= half && Math.abs(z) <= half) return this.within(x, z);
+    const [mirroredX, mirroredZ] = this.lender(x, z).map(
+      (metres) => MathUtils.pingpong(metres + half, this.extent) - half,
+    );
+    return this.within(mirroredX, mirroredZ);
+  }
+
+  /** The height of the triangles, whose diagonals run from (i + 1, j) to (i, j + 1). */
+  private within(x: number, z: number): number {
     const { values, side } = this;
     const column = this.index(x);
     const row = this.index(z);

@@ -93,6 +93,8 @@ export class RoadNetwork {
   readonly roads: Road[];
   private readonly cells = new Map<number, { road: Road; segment: number }[]>();
 
+  private readonly decks: Vector3[] = [];
+
   constructor(infos: RoadInfo[]) {
     this.roads = infos.map((info) => new Road(info));
     for (const road of this.roads) {
@@ -101,7 +103,20 @@ export class RoadNetwork {
         this.cells.set(cellKey(x, z), cell);
         cell.push({ road, segment });
       });
+      for (const { from, to } of road.info.structures.filter(({ kind }) => kind === 'bridge')) {
+        for (let at = Math.max(from, 0); at < Math.min(to, road.length); at += CELL_METRES)
+          this.decks.push(road.section(at).crown);
+      }
     }
+  }
+
+  /** No more than the distance to the nearest bridge's deck. */
+  distanceToBridge(point: Vector3): number {
+    const nearest = this.decks.reduce(
+      (least, deck) => Math.min(least, deck.distanceTo(point)),
+      Infinity,
+    );
+    return Math.max(0, nearest - CELL_METRES);
   }
 
   /** Each stretch of road that passes over or under a place, and the height of its surface there. */
