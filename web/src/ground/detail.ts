@@ -141,7 +141,10 @@ function rock(): Painting {
     const mass = 1.2 * beds[k] + 0.8 * joints[k];
     p.height[k] += 3.4 * mass + 1.6 * Math.round(mass);
     const crevice = Math.max(0, -1.1 - Math.min(beds[k], joints[k]));
-    p.brightness[k] *= Math.max(0.3, 1 + 0.06 * mass - 0.5 * crevice);
+    p.brightness[k] *= Math.max(
+      0.2,
+      1 + 0.06 * mass - 1.1 * crevice + 0.14 * (Math.round(mass) - mass),
+    );
     p.hue[k] += 0.15 * beds[k];
   }
   return p;

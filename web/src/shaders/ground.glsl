@@ -77,7 +77,10 @@ Ground paintGround(vec3 at, vec3 normal, vec4 weights, float ridge) {
   vec3 bent = at + vec3(30.0, 14.0, 30.0) * textureLod(noiseMap, at.xz / 900.0, 3.0).rgr;
   Footprint level = footprint(at.xz), top = footprint(bent.xz), east = footprint(bent.zy), south = footprint(bent.xy);
   float stain = noise(vec2(at.x + at.z, 3.0 * at.y) / 1900.0 + 0.05 * bend).g;
-  vec3 meadow = meadowTint(at);
+  // Tussocks and darker weeds, at sizes between the grass's own texture and the meadow's patches.
+  float tussocks = noise(mat2(0.28, 0.96, -0.96, 0.28) * at.xz / 13.0 + 0.2 * mottle.rg).g;
+  float weeds = smoothstep(0.2, 0.4, mottle.g + 0.5 * tussocks + 0.6 * drift.g);
+  vec3 meadow = meadowTint(at) * (1.03 + 0.35 * tussocks) * (1.0 - weeds * vec3(0.3, 0.18, 0.1));
   float range = distance(at, cameraPosition);
   // Little grows near the snow.
   float alpine = (at.y - snowLine) / 150.0 + drift.g;
@@ -100,7 +103,7 @@ Ground paintGround(vec3 at, vec3 normal, vec4 weights, float ridge) {
   weights = blendByHeight(weights, heights, mix(0.3, 0.55, weights.y + weights.w));
 
   mat4x3 tints = mat4x3(
-    meadow * (1.0 + 0.22 * mottle.g + ridge * vec3(0.3, 0.1, 0.1)),
+    meadow * (1.0 + 0.2 * mottle.r + ridge * vec3(0.3, 0.1, 0.1)),
     meadow,
     0.9 + stain * vec3(0.3, 0.27, 0.2) + 0.3 * ridge,
     vec3(1.0 + 0.25 * mottle.g + 0.2 * drift.g));
