@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import test from 'node:test';
+import zlib from 'node:zlib';
 
 import { WOLD, readJson, refused, run, scratch, sharedData, wold, woldJson } from './support.mjs';
 
@@ -144,6 +145,17 @@ test('a grid without a projection is flat ground, until it is asked to be somewh
   for (const crs of ['EPSG:32632', '+proj=utm +zone=32 +datum=WGS84']) {
     assertNear(sample([...placed.slice(1), '--dem-crs', crs], [corner]).heights, [ground(0, 0)], 0.02, crs);
   }
+});
+
+test('a text grid as Windows saves it, and a gzipped tile, read as the plain ones do', withGdal, (t) => {
+  const folder = scratch(t);
+  const [plain, saved, tile] = ['plain.asc', 'saved.asc', 'N10E010.hgt.gz'].map((name) => path.join(folder, name));
+  const text = fs.readFileSync(writeGrid(plain, { west: 5e5, south: 5e6 }), 'utf8');
+  fs.writeFileSync(saved, `\uFEFF${text.toUpperCase().replaceAll('.', ',').replaceAll('\n', '\r\n')}`);
+  fs.writeFileSync(path.join(folder, 'saved.prj'), tool('gdalsrsinfo', ['-o', 'wkt_esri', '--single-line', 'EPSG:32632']));
+  assert.deepEqual(sample(['--dem', saved], [[40, -70]]), sample(['--dem', plain, '--dem-crs', 'EPSG:32632'], [[40, -70]]));
+  fs.writeFileSync(tile, zlib.gzipSync(Buffer.alloc(2 * 1201 * 1201, 1)));
+  assert.deepEqual(sample(['--dem', tile], [[0, 0]]).heights, [257]);
 });
 
 test('files that are not sound elevation are refused by name', withGdal, (t) => {

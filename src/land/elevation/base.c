@@ -87,9 +87,9 @@ static void warn_of_sheet(wold_context *ctx, const wold_dem_sheet *sheet, bool l
     for (size_t i = 0; i < WOLD_COUNT(first->raster.warnings) && first->raster.warnings[i]; i++)
         wold_warn(ctx, "%s%s: %s", name, others, first->raster.warnings[i]);
     if (sheet->voids > 0)
-        wold_warn(ctx, "%s%s: filled %zu void%s from the ground around%s them; %zu in this world",
-                  name, others, sheet->voids, sheet->voids == 1 ? "" : "s",
-                  lowest ? "" : " and below", sheet->voids_in_world);
+        wold_warn(ctx, "%s%s: filled %zu void%s from the ground around%s; %zu in this world", name,
+                  others, sheet->voids, sheet->voids == 1 ? "" : "s", lowest ? "" : " and below",
+                  sheet->voids_in_world);
     if (sheet->window.factor > 1 && sheet->window.cells.values)
         wold_warn(ctx,
                   "%s%s: the world covers too many samples to hold, so each %lld x %lld were "

@@ -6,7 +6,8 @@
 /* The smaller of two numbers of one sign; otherwise 0. */
 static double least(double a, double b)
 {
-    return wold_max(wold_min(a, b), wold_min(wold_max(a, b), 0));
+    const double smaller = wold_min(fabs(a), fabs(b));
+    return (copysign(smaller, a) + copysign(smaller, b)) / 2;
 }
 
 static double limited_slope(double before, double here, double after)
@@ -15,13 +16,13 @@ static double limited_slope(double before, double here, double after)
 }
 
 /* The 4 by 4 values round a cell. Beyond the grid's edge, the last slope carries on. */
-static void gather(const wold_cells *cells, int64_t column, int64_t row, double around[4][4])
+static void gather(const wold_cells *cells, int64_t column, int64_t row, double around[16])
 {
     const int64_t columns = cells->columns, rows = cells->rows;
     for (int64_t j = 0; j < 4; j++) {
         const int64_t at = row + j - 1;
         const float *line = cells->values + (at < 0 ? 0 : at < rows ? at : rows - 1) * columns;
-        double *out = around[j];
+        double *out = around + 4 * j;
         out[1] = line[column];
         out[2] = line[column + 1 < columns ? column + 1 : column];
         out[0] = column > 0 ? line[column - 1] : 2 * out[1] - out[2];
@@ -29,35 +30,42 @@ static void gather(const wold_cells *cells, int64_t column, int64_t row, double 
     }
     for (int i = 0; i < 4; i++) {
         if (row == 0)
-            around[0][i] = 2 * around[1][i] - around[2][i];
+            around[i] = 2 * around[4 + i] - around[8 + i];
         if (row + 2 >= rows)
-            around[3][i] = 2 * around[2][i] - around[1][i];
+            around[12 + i] = 2 * around[8 + i] - around[4 + i];
     }
 }
 
-static void control_points(double p[4][4], double net[4][4])
+/* The loops are flat so that they vectorise; a branch on which slope is smaller is unpredictable.
+ */
+static void control_points(const double p[16], double net[4][4])
 {
-    double twists[3][3];
-    for (int j = 0; j < 3; j++)
-        for (int i = 0; i < 3; i++)
-            twists[j][i] = p[j + 1][i + 1] - p[j + 1][i] - p[j][i + 1] + p[j][i];
-    const double low = wold_min(wold_min(p[1][1], p[1][2]), wold_min(p[2][1], p[2][2]));
-    const double high = wold_max(wold_max(p[1][1], p[1][2]), wold_max(p[2][1], p[2][2]));
+    double twists[12];
+    for (int k = 0; k < 11; k++)
+        twists[k] = p[k + 5] - p[k + 4] - p[k + 1] + p[k];
+    const double low = wold_min(wold_min(p[5], p[6]), wold_min(p[9], p[10]));
+    const double high = wold_max(wold_max(p[5], p[6]), wold_max(p[9], p[10]));
 
-    for (int j = 1; j <= 2; j++) {
-        for (int i = 1; i <= 2; i++) {
-            const double inward_u = i == 1 ? 1.0 / 3 : -1.0 / 3;
-            const double inward_v = j == 1 ? 1.0 / 3 : -1.0 / 3;
-            const double here = p[j][i];
-            const double across = inward_u * limited_slope(p[j][i - 1], here, p[j][i + 1]);
-            const double down = inward_v * limited_slope(p[j - 1][i], here, p[j + 1][i]);
-            const double twist = least(least(twists[j - 1][i - 1], twists[j - 1][i]),
-                                       least(twists[j][i - 1], twists[j][i]));
-            const int edge_i = 3 * (i - 1), edge_j = 3 * (j - 1);
-            net[edge_j][edge_i] = here;
-            net[edge_j][i] = here + across;
-            net[j][edge_i] = here + down;
-            net[j][i] = wold_clamp(here + across + down + inward_u * inward_v * twist, low, high);
+    /* For the cell's corners, which are p[5], p[6], p[9] and p[10]: a third of the way inwards. */
+    static const double inward_u[6] = {1.0 / 3, -1.0 / 3, 0, 0, 1.0 / 3, -1.0 / 3};
+    static const double inward_v[6] = {1.0 / 3, 1.0 / 3, 0, 0, -1.0 / 3, -1.0 / 3};
+    double across[6], down[6], inner[6];
+#pragma GCC unroll 1
+    for (int k = 0; k < 6; k++) {
+        const double here = p[k + 5];
+        const double twist =
+            least(least(twists[k], twists[k + 1]), least(twists[k + 4], twists[k + 5]));
+        across[k] = here + inward_u[k] * limited_slope(p[k + 4], here, p[k + 6]);
+        down[k] = here + inward_v[k] * limited_slope(p[k + 1], here, p[k + 9]);
+        inner[k] =
+            wold_clamp(across[k] + (down[k] - here) + inward_u[k] * inward_v[k] * twist, low, high);
+    }
+    for (int j = 0; j < 2; j++) {
+        for (int i = 0; i < 2; i++) {
+            net[3 * j][3 * i] = p[4 * j + i + 5];
+            net[3 * j][i + 1] = across[4 * j + i];
+            net[j + 1][3 * i] = down[4 * j + i];
+            net[j + 1][i + 1] = inner[4 * j + i];
         }
     }
 }
@@ -79,7 +87,7 @@ static double cubic(const double powers[4], double t)
 /* patch[i][j] multiplies u^i v^j. */
 static void make_patch(const wold_cells *cells, int64_t column, int64_t row, double patch[4][4])
 {
-    double around[4][4], net[4][4], rows[4][4];
+    double around[16], net[4][4], rows[4][4];
     gather(cells, column, row, around);
     control_points(around, net);
     for (int j = 0; j < 4; j++)

@@ -88,6 +88,19 @@ static wold_geo rounded_place(const double point[2])
     return (wold_geo){round(point[1] * 1e9) / 1e9, round(remainder(point[0], 360) * 1e9) / 1e9};
 }
 
+/* Metres east and south. Taken through space, since a polar file's middle may be the pole. */
+static void measure_step(wold_geo from, wold_geo to, double step[2])
+{
+    double here[16], there[16];
+    wold_geo_frame(from, 0, here);
+    wold_geo_frame(to, 0, there);
+    step[0] = step[1] = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        step[0] += (there[12 + axis] - here[12 + axis]) * here[axis];
+        step[1] -= (there[12 + axis] - here[12 + axis]) * here[4 + axis];
+    }
+}
+
 static wold_status measure_on_earth(wold_mosaic *mosaic, wold_error *err)
 {
     const double u = mosaic->middle_sample[0], v = mosaic->middle_sample[1];
@@ -100,8 +113,7 @@ static wold_status measure_on_earth(wold_mosaic *mosaic, wold_error *err)
                          "its coordinates lie outside its coordinate system; name the right one "
                          "with --dem-crs (\"crs\" in a project)");
     for (size_t axis = 0; axis < 2; axis++)
-        wold_geo_to_world(mosaic->middle, rounded_place(points + 2 + 2 * axis),
-                          &mosaic->steps[axis][0], &mosaic->steps[axis][1]);
+        measure_step(mosaic->middle, rounded_place(points + 2 + 2 * axis), mosaic->steps[axis]);
     for (size_t i = 0; i < 8; i++)
         mosaic->rim[i] = rounded_place(points + 6 + 2 * i);
     return WOLD_OK;
@@ -119,6 +131,9 @@ wold_status wold_mosaic_measure(wold_mosaic *mosaic, wold_error *err)
     for (int axis = 0; axis < 2; axis++)
         mosaic->cell[axis] = wold_hypot(steps[axis][0], steps[axis][1]);
     const double area = fabs(steps[0][0] * steps[1][1] - steps[0][1] * steps[1][0]);
+    if (!(fabs(mosaic->transform[0]) + fabs(mosaic->transform[3]) <= 1e12))
+        return wold_fail(err, WOLD_INVALID,
+                         "its corner's coordinates are far off the Earth; check its header");
     if (!(area >= 1e-7 && area <= 1e12 && wold_mosaic_spacing(mosaic) >= 1e-4))
         return wold_fail(err, WOLD_INVALID,
                          "its samples are not between 1 mm and 1000 km apart; check its cell size "

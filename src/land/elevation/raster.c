@@ -25,8 +25,9 @@ static wold_status open_by_name(wold_arena *arena, const wold_dem_settings *sett
                                 wold_raster *raster, wold_error *err)
 {
     const char *path = raster->path;
-    if (wold_path_ends_with(path, ".hgt") || wold_path_ends_with(path, ".zip"))
-        return wold_srtm_open(raster, err);
+    if (wold_path_ends_with(path, ".hgt") || wold_path_ends_with(path, ".hgt.gz") ||
+        wold_path_ends_with(path, ".zip"))
+        return wold_srtm_open(arena->ctx, raster, err);
     if (wold_path_ends_with(path, ".pngraw") ||
         (wold_path_ends_with(path, ".png") && (!isnan(settings->size) || !has_world_file(path))))
         return wold_png_heights_open(arena->ctx, settings, raster, err);

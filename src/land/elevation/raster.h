@@ -46,7 +46,7 @@ wold_status wold_raster_open(wold_arena *arena, const char *path, const wold_dem
                              wold_raster *out, wold_error *err);
 
 /* The formats, and what they share. Each is given a raster with its path and defaults. */
-wold_status wold_srtm_open(wold_raster *raster, wold_error *err);
+wold_status wold_srtm_open(wold_context *ctx, wold_raster *raster, wold_error *err);
 wold_status wold_png_heights_open(wold_context *ctx, const wold_dem_settings *settings,
                                   wold_raster *raster, wold_error *err);
 wold_status wold_raw_heights_open(const wold_dem_settings *settings, wold_raster *raster,

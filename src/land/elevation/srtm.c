@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "format/archive.h"
 #include "land/elevation/raster.h"
 
 #define VOID_HEIGHT (-32768)
@@ -87,8 +88,20 @@ static wold_status unpack(zip_t *archive, const zip_stat_t *tile, wold_buffer *i
     return zip_fclose(file) == 0 && whole ? WOLD_OK : damaged_archive(err);
 }
 
+static wold_status load_gzip(const char *path, wold_buffer *into, wold_error *err)
+{
+    wold_buffer packed = {into->ctx};
+    wold_status status = wold_file_read(path, 2 * MAX_TILE_BYTES, &packed, err);
+    if (status == WOLD_OK)
+        status = wold_gzip_read(packed.bytes, packed.size, MAX_TILE_BYTES, into, err);
+    wold_buffer_free(&packed);
+    return status;
+}
+
 static wold_status load(const char *path, wold_buffer *into, wold_error *err)
 {
+    if (wold_path_ends_with(path, ".gz"))
+        return load_gzip(path, into, err);
     if (!wold_path_ends_with(path, ".zip"))
         return wold_file_read(path, MAX_TILE_BYTES, into, err);
     zip_t *archive;
@@ -149,8 +162,20 @@ static wold_status describe(wold_raster *raster, const char *inner_name, uint64_
     return WOLD_OK;
 }
 
-wold_status wold_srtm_open(wold_raster *raster, wold_error *err)
+static wold_status describe_gzip(wold_context *ctx, wold_raster *raster, wold_error *err)
 {
+    wold_buffer file = {ctx};
+    wold_status status = load_gzip(raster->path, &file, err);
+    if (status == WOLD_OK)
+        status = describe(raster, "", file.size, err);
+    wold_buffer_free(&file);
+    return status;
+}
+
+wold_status wold_srtm_open(wold_context *ctx, wold_raster *raster, wold_error *err)
+{
+    if (wold_path_ends_with(raster->path, ".gz"))
+        return describe_gzip(ctx, raster, err);
     if (!wold_path_ends_with(raster->path, ".zip"))
         return describe(raster, "", raster->file_size, err);
     zip_t *archive;

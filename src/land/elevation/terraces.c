@@ -35,39 +35,50 @@ typedef struct distances {
     float step;
 } distances;
 
-static inline uint8_t nearer(uint8_t own, uint8_t neighbours, float rise, float step)
+/* Marks the samples whose neighbour at `offset` is `step` higher as on the edge; and sets
+ * walls to FAR where that neighbour is on another terrace, else to 0. */
+static void compare(const float *restrict values, ptrdiff_t offset, ptrdiff_t count, float step,
+                    uint8_t *restrict to_edge, uint8_t *restrict walls)
 {
-    const uint8_t onward = (uint8_t)(neighbours + (neighbours < FAR));
-    const uint8_t through = rise == step ? 0 : rise == 0 ? onward : FAR;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const float rise = values[i + offset] - values[i];
+        to_edge[i] &= (uint8_t) - (rise != step);
+        walls[i] = (uint8_t) - (rise != 0);
+    }
+}
+
+static inline uint8_t nearer(uint8_t own, uint8_t neighbours, uint8_t wall)
+{
+    const uint8_t through = (uint8_t)((neighbours < FAR - 1 ? neighbours : FAR - 1) + 1) | wall;
     return through < own ? through : own;
 }
 
-/* Passes distances to `count` samples from those `offset` away, in the order that carries them on.
- */
-static inline void spread(const float *values, distances d, size_t first, size_t count,
-                          ptrdiff_t offset)
+/* One pass of a distance transform that stays on each terrace: way is 1 from the first sample on,
+ * or -1 from the last. walls has room for a row. */
+static inline void spread(const wold_cells *cells, distances d, ptrdiff_t way, uint8_t *walls)
 {
-    for (size_t n = 0; n < count; n++) {
-        const ptrdiff_t i = (ptrdiff_t)(offset == 1 ? first + count - 1 - n : first + n);
-        d.to_edge[i] =
-            nearer(d.to_edge[i], d.to_edge[i + offset], values[i + offset] - values[i], d.step);
+    const ptrdiff_t columns = cells->columns, rows = cells->rows, skip = way > 0;
+    for (ptrdiff_t n = 0; n < rows; n++) {
+        const ptrdiff_t start = (way > 0 ? n : rows - 1 - n) * columns;
+        const float *values = cells->values + start;
+        uint8_t *row = d.to_edge + start;
+        if (n > 0) {
+            compare(values, -way * columns, columns, d.step, row, walls);
+            for (ptrdiff_t i = 0; i < columns; i++)
+                row[i] = nearer(row[i], row[i - way * columns], walls[i]);
+        }
+        compare(values + skip, -way, columns - 1, d.step, row + skip, walls + skip);
+        ptrdiff_t i = way > 0 ? 0 : columns - 1;
+        for (uint8_t carried = row[i]; (i += way) >= 0 && i < columns;)
+            row[i] = carried = nearer(row[i], carried, walls[i]);
     }
 }
 
-static void measure(const wold_cells *cells, distances d)
+static void measure(const wold_cells *cells, distances d, uint8_t *walls)
 {
-    const size_t columns = cells->columns;
     memset(d.to_edge, FAR, wold_cells_count(cells));
-    for (size_t row = 0; row < cells->rows; row++) {
-        if (row > 0)
-            spread(cells->values, d, row * columns, columns, -(ptrdiff_t)columns);
-        spread(cells->values, d, row * columns + 1, columns - 1, -1);
-    }
-    for (size_t row = cells->rows; row-- > 0;) {
-        if (row + 1 < cells->rows)
-            spread(cells->values, d, row * columns, columns, (ptrdiff_t)columns);
-        spread(cells->values, d, row * columns, columns - 1, 1);
-    }
+    spread(cells, d, 1, walls);
+    spread(cells, d, -1, walls);
 }
 
 wold_status wold_cells_smooth_terraces(wold_context *ctx, const wold_cells *cells, float sea,
@@ -77,12 +88,12 @@ wold_status wold_cells_smooth_terraces(wold_context *ctx, const wold_cells *cell
     if (step == 0)
         return WOLD_OK;
     const size_t count = wold_cells_count(cells);
-    uint8_t *to_lower = wold_alloc(ctx, count, 2);
+    uint8_t *to_lower = wold_alloc(ctx, 2 * count + cells->columns, 1);
     if (!to_lower)
         return wold_no_memory(err);
-    uint8_t *to_higher = to_lower + count;
-    measure(cells, (distances){to_lower, -step});
-    measure(cells, (distances){to_higher, step});
+    uint8_t *to_higher = to_lower + count, *walls = to_higher + count;
+    measure(cells, (distances){to_lower, -step}, walls);
+    measure(cells, (distances){to_higher, step}, walls);
     for (size_t i = 0; i < count; i++) {
         const float down = to_lower[i], up = to_higher[i], value = cells->values[i];
         const float share = (down + 0.5F) / (down + up + 1) - 0.5F;

@@ -3,6 +3,7 @@
 #include <cpl_conv.h>
 #include <gdal.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "land/elevation/gdal/confine.h"
@@ -11,6 +12,8 @@
 /* GDAL keeps the blocks that it has read, so a window is read in strips of about this many of the
  * file's samples, and the blocks are dropped after each. */
 #define STRIP_SAMPLES 4e6
+#define MARK_SIZE 3
+#define MAX_MARKED_BYTES (1 << 30)
 
 static wold_status unreadable(wold_error *err)
 {
@@ -22,11 +25,51 @@ static wold_status unreadable(wold_error *err)
                      CPLGetLastErrorMsg());
 }
 
+static bool has_byte_order_mark(const char *path)
+{
+    char start[MARK_SIZE];
+    VSILFILE *file = VSIFOpenL(path, "rb");
+    const bool marked = file && VSIFReadL(start, MARK_SIZE, 1, file) == 1 &&
+                        memcmp(start, "\xEF\xBB\xBF", MARK_SIZE) == 0;
+    if (file)
+        VSIFCloseL(file);
+    return marked;
+}
+
+static void copy_without_mark(const char *path, const char *copy)
+{
+    GByte *bytes = NULL;
+    vsi_l_offset size = 0;
+    if (!VSIIngestFile(NULL, path, &bytes, &size, MAX_MARKED_BYTES))
+        return;
+    const size_t skipped = size >= MARK_SIZE && has_byte_order_mark(path) ? MARK_SIZE : 0;
+    memmove(bytes, bytes + skipped, size - skipped);
+    VSIFCloseL(VSIFileFromMemBuffer(copy, bytes, size - skipped, TRUE));
+}
+
+/* GDAL knows a text grid by its first word, which Notepad's byte-order mark hides. The copies in
+ * memory last for as long as they are open. */
+static GDALDatasetH open_marked_text(const char *path)
+{
+    char grid[64], projection[64];
+    snprintf(grid, sizeof grid, "/vsimem/wold-%p.asc", (void *)grid);
+    snprintf(projection, sizeof projection, "/vsimem/wold-%p.prj", (void *)grid);
+    copy_without_mark(CPLResetExtension(path, "prj"), projection);
+    CPLErrorReset();
+    copy_without_mark(path, grid);
+    GDALDatasetH dataset = GDALOpenEx(grid, GDAL_OF_RASTER, wold_local_drivers(), NULL, NULL);
+    VSIUnlink(grid);
+    VSIUnlink(projection);
+    return dataset;
+}
+
 /* The caller closes *dataset, if it is not NULL. */
 static wold_status open_raster(const char *path, GDALDatasetH *dataset, wold_error *err)
 {
     CPLErrorReset();
     *dataset = GDALOpenEx(path, GDAL_OF_RASTER, wold_local_drivers(), NULL, NULL);
+    if (!*dataset && has_byte_order_mark(path))
+        *dataset = open_marked_text(path);
     if (!*dataset && CPLGetLastErrorType() >= CE_Failure)
         return unreadable(err);
     if (!*dataset)
@@ -45,7 +88,9 @@ static void describe_band(GDALDatasetH dataset, wold_gdal_facts *facts)
     const GDALDataType type = GDALGetRasterDataType(band);
     const GDALColorInterp colour = GDALGetRasterColorInterpretation(band);
     facts->is_picture = type == GDT_Byte && (colour == GCI_RedBand || colour == GCI_PaletteIndex);
-    facts->white = type == GDT_Byte ? 255 : type == GDT_UInt16 ? 65535 : 0;
+    /* For a list of points, GDAL picks the smallest type that holds their values. */
+    if (strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "XYZ") != 0)
+        facts->white = type == GDT_Byte ? 255 : type == GDT_UInt16 ? 65535 : 0;
     facts->has_overviews = GDALGetOverviewCount(band) > 0;
     facts->scale = GDALGetRasterScale(band, NULL);
     facts->offset = GDALGetRasterOffset(band, NULL);
