@@ -66,8 +66,9 @@ static void add_part(wold_dem_files *files, wold_mosaic_part *part)
 /* Moves the parts so that the mosaic starts at sample (0, 0), and finds its size and middle. */
 static void settle(wold_mosaic *mosaic)
 {
-    wold_rect span = wold_rect_empty();
-    for (const wold_mosaic_part *part = mosaic->parts; part; part = part->next) {
+    const wold_mosaic_part *first = mosaic->parts;
+    wold_rect span = {0, 0, (double)first->raster.columns, (double)first->raster.rows};
+    for (const wold_mosaic_part *part = first->next; part; part = part->next) {
         span = wold_rect_with(span, (double)part->left, (double)part->top);
         span = wold_rect_with(span, (double)(part->left + part->raster.columns),
                               (double)(part->top + part->raster.rows));
@@ -79,7 +80,6 @@ static void settle(wold_mosaic *mosaic)
     mosaic->columns = (int64_t)(span.max_x - span.min_x);
     mosaic->rows = (int64_t)(span.max_z - span.min_z);
 
-    const wold_mosaic_part *first = mosaic->parts;
     double start[2] = {span.min_x, span.min_z};
     wold_transform_apply(first->raster.transform, start);
     memcpy(mosaic->transform, first->raster.transform, sizeof mosaic->transform);

@@ -36,7 +36,8 @@ static float unit_clamp(float value)
 
 wold_ink wold_chart_tint(float share)
 {
-    const float along = unit_clamp(share) * 0.9999F * (WOLD_COUNT(tints) - 1);
+    const size_t steps = WOLD_COUNT(tints) - 1;
+    const float along = unit_clamp(share) * 0.9999F * (float)steps;
     const int below = (int)along;
     return wold_ink_mix(tints[below], tints[below + 1], along - (float)below);
 }
