@@ -12,6 +12,8 @@ enum {
     MAX_ROADS = 10000
 };
 
+#define NOTABLE_TRIM 15.0 /* metres; less is jitter */
+
 static void sample_water(const void *world, const wold_samples *at, double *y)
 {
     wold_world_sample_water(world, at, y);
@@ -100,7 +102,7 @@ static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_err
     if (needed > world->info.extent + 0.01)
         return refuse_outside(world, needed, err);
     const double trimmed = wold_road_summarise(*road)->trimmed;
-    if (trimmed > 0)
+    if (trimmed >= NOTABLE_TRIM)
         wold_warn(world->ctx,
                   "road \"%s\": %.0f m of the track retrace the rest, or lead to such a stretch, "
                   "and were left out",

@@ -1,6 +1,7 @@
 /* What must hold for any seed, on any ground. */
 #include "core/random.h"
 #include "measure.h"
+#include "support/ration.h"
 
 enum {
     CIRCUIT_SEEDS = 6,
@@ -130,54 +131,28 @@ static void scribbles_are_solved_or_explained(void **state)
     assert_between(solved, 0.8 * SCRIBBLES, SCRIBBLES);
 }
 
-typedef struct ration {
-    long left, held;
-} ration;
-
-static void *rationed(void *user, void *block, size_t size)
+static wold_status solve_on_a_plain(wold_context *ctx, const void *desc, wold_error *err)
 {
-    ration *r = user;
-    if (size && r->left-- == 0)
-        return NULL;
-    r->held += (size && !block) - (!size && block);
-    if (size)
-        return realloc(block, size);
-    free(block);
-    return NULL;
+    static surface *const ground = plain;
+    wold_height *land;
+    wold_road *road = NULL;
+    wold_status status = wold_height_from_sampler(ctx, sample_surface, &ground, &land, err);
+    if (status == WOLD_OK)
+        status = wold_road_create(ctx, land, desc, &road, err);
+    wold_road_destroy(road);
+    wold_height_destroy(land);
+    return status;
 }
 
 static void any_allocation_may_fail(void **state)
 {
-    fixture *f = *state;
-    static surface *const ground = plain;
     const double points[] = {-90, 0, 40, 0, 40, 9, 0, 9, 0, 50, -40, 50, -40, -60};
-    ration r = {-1};
-    wold_context_desc host;
-    wold_context_desc_init(&host, sizeof host);
-    host.threads = 1;
-    host.user = &r;
-    host.reallocate = rationed;
-    wold_context *ctx;
-    wold_height *land;
-    assert_ok(f, wold_context_create(&host, &ctx, &f->err));
-    assert_ok(f, wold_height_from_sampler(ctx, sample_surface, &ground, &land, &f->err));
-    const long before = r.held;
     for (wold_line_kind kind = WOLD_LINE_DRAWN; kind <= WOLD_LINE_GENERATED; kind++) {
         wold_road_desc desc = DRAWN(points);
         desc.kind = kind;
         desc.extent = 128;
-        wold_status status = WOLD_NO_MEMORY;
-        for (long allowed = 0; status == WOLD_NO_MEMORY; allowed++) {
-            r.left = allowed;
-            wold_road *road;
-            status = wold_road_create(ctx, land, &desc, &road, &f->err);
-            assert_int_equal(status, r.left < 0 ? WOLD_NO_MEMORY : WOLD_OK);
-            wold_road_destroy(road);
-            assert_int_equal(r.held, before);
-        }
+        assert_survives_no_memory(*state, solve_on_a_plain, &desc);
     }
-    wold_height_destroy(land);
-    wold_context_destroy(ctx);
 }
 
 int main(void)

@@ -159,6 +159,25 @@ static void a_side_trip_and_a_false_start_are_left_out(void **state)
     }
 }
 
+static void wrong_turns_and_steps_back_are_left_out(void **state)
+{
+    static track t;
+    for (int reach = 4; reach <= 64; reach += 6) {
+        t = (track){.random = {(uint64_t)reach}, .jitter = reach % 4 ? 1 : 0};
+        double x, z;
+        winding(900, &x, &z);
+        travel(&t, winding, fmin(reach, 16), 0, 4, 1);
+        travel(&t, winding, 0, 400, 4, 0);
+        travel(&t, winding, 400, 400 - reach, 4, 1);
+        travel(&t, winding, 400 - reach, 900, 4, 0);
+        for (int i = 2 - reach; i < reach; i += 4)
+            add_fix(&t, x, z + reach - abs(i));
+        travel(&t, winding, 900, 1500, 4, 0);
+        travel(&t, winding, 1500, 1500 - fmin(reach, 16), 4, 1);
+        assert_between(assert_follows(*state, &t, winding, 0, 1500, false).tightest_bend, 15, 146);
+    }
+}
+
 static void a_loop_is_recognised_however_it_ends(void **state)
 {
     static track t;
@@ -248,6 +267,7 @@ int main(void)
     const struct CMUnitTest tests[] = {TEST(jitter_repeats_stops_and_strays_go),
                                        TEST(the_way_home_is_trimmed_and_reported),
                                        TEST(a_side_trip_and_a_false_start_are_left_out),
+                                       TEST(wrong_turns_and_steps_back_are_left_out),
                                        TEST(a_loop_is_recognised_however_it_ends),
                                        TEST(legs_seven_metres_apart_stay_switchbacks),
                                        TEST(a_hairpin_of_one_vertex_is_opened),

@@ -16,6 +16,7 @@ enum {
 };
 
 #define TIGHTEST_BEND 12.0
+#define SHORTEST_ARC 90.0
 #define LARGEST_EXTENT 2e5 /* a larger world gets a circuit in its middle */
 /* These are shares of the extent. */
 #define EDGE_MARGIN 0.06
@@ -324,6 +325,11 @@ static wold_status make_circuit(wold_context *ctx, search *s, const wold_height 
     for (int i = 0; i < s->count; i++) {
         points[2 * i] = best.corners[i].x;
         points[2 * i + 1] = best.corners[i].z;
+        /* A tight radius on a slight turn would be a kink, not a corner. */
+        const double turn = wold_point_turn(best.corners[(i + s->count - 1) % s->count],
+                                            best.corners[i], best.corners[(i + 1) % s->count]);
+        s->radii[i] = wold_max(s->radii[i],
+                               wold_min(SHORTEST_ARC / wold_max(fabs(turn), 0.01), s->desc.radius));
     }
     WOLD_TRY(wold_plan_create(ctx, points, (size_t)s->count, true, out, err));
     wold_plan *next;

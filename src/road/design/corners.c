@@ -164,7 +164,7 @@ wold_status wold_plan_hold_corners(const wold_plan *plan, double radius, const d
     shape_vertices(plan, radius, radii, all);
     wold_plan_points list = {0};
     for (size_t i = 0; i < wold_plan_legs(plan); i++)
-        add_leg(ctx, &all[i], &all[(i + 1) % plan->count], &list);
+        add_leg(ctx, &all[i], &all[i + 1 < plan->count ? i + 1 : 0], &list);
     if (!plan->closed)
         WOLD_PUSH(ctx, &list, plan->points[plan->count - 1]);
     wold_free(ctx, all);

@@ -148,6 +148,13 @@ double wold_point_curvature(wold_plan_point a, wold_plan_point b, wold_plan_poin
     return sides > 0 ? 2 * (in_x * out_z - in_z * out_x) / sqrt(sides) : 0;
 }
 
+double wold_legs_agreement(wold_plan_point a, wold_plan_point b, wold_plan_point c,
+                           wold_plan_point d)
+{
+    const double lengths = wold_point_distance(a, b) * wold_point_distance(c, d);
+    return lengths > 0 ? ((b.x - a.x) * (d.x - c.x) + (b.z - a.z) * (d.z - c.z)) / lengths : 0;
+}
+
 double wold_point_turn(wold_plan_point a, wold_plan_point b, wold_plan_point c)
 {
     const double in_x = b.x - a.x, in_z = b.z - a.z, out_x = c.x - b.x, out_z = c.z - b.z;
@@ -202,8 +209,8 @@ static wold_status resample(const wold_plan *plan, double spacing, bool curved, 
                          WOLD_PLAN_MAX_POINTS);
     const size_t steps = (size_t)wold_max(ceil(plan->length / spacing), plan->closed ? 3 : 1);
     const int64_t last_leg = (int64_t)wold_plan_legs(plan) - 1;
-    wold_plan_points list = {0};
-    if (!WOLD_RESERVE(wold_plan_context(plan), &list, steps + 1))
+    wold_plan_points list = {wold_alloc(wold_plan_context(plan), steps + 1, sizeof *list.items)};
+    if (!list.items)
         return wold_no_memory(err);
     int64_t leg = 0;
     double leg_start = 0, leg_length = wold_point_distance(plan->points[0], plan->points[1]);

@@ -74,6 +74,10 @@ wold_plan_point wold_point_between(wold_plan_point a, wold_plan_point b, double 
 /* Of the circle through three points; positive turns right. */
 double wold_point_curvature(wold_plan_point a, wold_plan_point b, wold_plan_point c);
 
+/* The cosine of the angle between legs a-b and c-d; 0 if one has no length. */
+double wold_legs_agreement(wold_plan_point a, wold_plan_point b, wold_plan_point c,
+                           wold_plan_point d);
+
 /* The angle turned at b, from -pi to pi; positive turns right. */
 double wold_point_turn(wold_plan_point a, wold_plan_point b, wold_plan_point c);
 

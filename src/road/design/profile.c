@@ -147,6 +147,13 @@ static double most_bend(const wold_profile *p, double from, double to)
            wold_max(fastest * fastest / (WEIGHT_LOST * WOLD_GRAVITY), TIGHTEST_VERTICAL);
 }
 
+/* In a bend, the way straight to the next point is shorter than the step, and so steeper. */
+static double chord_share(const wold_draft *d, int64_t i)
+{
+    const double chord = wold_hypot(d->x[i + 1] - d->x[i], d->z[i + 1] - d->z[i]);
+    return chord > 0 ? wold_min(chord / d->series.step, 1) : 1;
+}
+
 /* The cost, and the bounds on height and grade, at the start of a span. Each bound is the strictest
  * of the two spans that meet there, so it holds all along both. */
 static void add_knot(wold_profile *p, int64_t knot)
@@ -159,8 +166,7 @@ static void add_knot(wold_profile *p, int64_t knot)
     double floor = -INFINITY, ceiling = INFINITY, grade = INFINITY, shares = 0;
     for (int64_t k = run.first; k < run.end; k++) {
         const int64_t i = wold_series_index(d->series, k);
-        const double turn = d->curvature[i] * d->series.step; /* shortens the step's chord */
-        const double limit = d->open.grade_limit[i] * (1 - turn * turn / 16);
+        const double limit = d->open.grade_limit[i] * chord_share(d, i);
         floor = wold_max(floor, p->floors[i]);
         ceiling = wold_min(ceiling, p->ceilings[i]);
         grade = wold_min(grade, limit - wold_min(ROUNDING / d->series.step, limit / 4));

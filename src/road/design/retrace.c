@@ -5,6 +5,7 @@
 #define OWN_BEND 16.0 /* metres back along the track before a point counts as earlier */
 #define PARTED 12.0   /* two passes further apart than this have gone their own ways */
 #define SHORTEST_RUN 24.0
+#define LONGEST_KNOT 100.0
 #define TURNING_PLACE 60.0 /* a smaller loop is only where the traveller turned round */
 /* The mean gap between two passes of one road. A long run may drift further: a narrow switchback
  * or a shallow crossing would have parted by then. */
@@ -49,7 +50,7 @@ static int64_t follow(const trimmer *t, int64_t j, int64_t i)
 static bool measure(const trimmer *t, retrace *r)
 {
     const wold_series series = t->line.series;
-    double total = 0;
+    double total = 0, covered = 0;
     for (int64_t i = r->first; i < series.count; i++) {
         const int64_t j = follow(t, r->to, i);
         const double gap = wold_point_distance(t->line.points[i], t->line.points[j]);
@@ -58,8 +59,9 @@ static bool measure(const trimmer *t, retrace *r)
         total += gap;
         r->last = i;
         r->to = j;
+        covered = wold_max(covered, wold_series_apart(series, r->from, j));
     }
-    const double covered = wold_series_apart(series, r->from, r->to);
+
     const double length = wold_series_apart(series, r->first, r->last + 1);
     const double mean = total * series.step / length;
     return length > LONG_RUN ? mean < LONG_MEAN_GAP : covered >= SHORTEST_RUN && mean < MEAN_GAP;
@@ -89,21 +91,21 @@ static int64_t trim(trimmer *t, retrace r)
     const int64_t count = t->line.series.count, turn = (r.from + r.first) / 2;
     const bool back = r.to < r.from;
     const double loop = (double)(r.first - r.from), head = (double)r.first;
-    const bool is_spur = back && loop * t->line.series.step < TURNING_PLACE;
+    const bool turned = loop * t->line.series.step < TURNING_PLACE, is_spur = back && turned;
     const double tail = is_spur ? (double)(count - r.from) : 0;
     /* A spur at either end of the track is the road's own end, not a side trip. */
     const bool at_end =
         is_spur && wold_min((double)r.to, (double)(count - r.last)) * t->line.series.step < PARTED;
     const double through = at_end ? 0 : (double)((back ? r.to : r.from) + count - r.last);
-    if (t->find_loop && !is_spur && loop >= 0.6 * wold_max(head, through)) {
+    if (t->find_loop && !turned && loop >= 0.6 * wold_max(head, through)) {
         drop(t, 0, r.from);
         drop(t, r.first - 3, count);
         t->closed = true;
         return count;
     }
     if (through >= 0.8 * wold_max(head, tail)) {
-        drop(t, back ? r.to + 1 : r.from, back ? r.last : r.first);
-        return back ? r.last : r.first;
+        drop(t, (turned && r.to > turn ? turn : r.to) + 1, r.last);
+        return r.last;
     }
     if (tail > 1.1 * head) {
         drop(t, 0, turn);
@@ -113,11 +115,42 @@ static int64_t trim(trimmer *t, retrace r)
     return count;
 }
 
+/* The last point, not far along the track, where it is back at point i; or i. */
+static int64_t knot_end(const trimmer *t, int64_t i)
+{
+    const wold_series series = t->line.series;
+    const double reach = wold_min(LONGEST_KNOT / series.step, (double)series.count / 2);
+    for (int64_t j = (int64_t)wold_min((double)i + reach, (double)series.count - 1); j > i + 3;) {
+        const double gap = wold_point_distance(t->line.points[i], t->line.points[j]);
+        if (gap < t->tolerance)
+            return j;
+        j -= 1 + (int64_t)((gap - t->tolerance) / series.step);
+    }
+    return i;
+}
+
+/* A wrong turn or a few steps back, after which the track goes on much as it was going. After a
+ * hairpin it does not. */
+static void cut_knots(trimmer *t)
+{
+    const wold_nearby *line = &t->line;
+    const int64_t span = wold_series_steps(line->series, PARTED);
+    for (int64_t i = 0; i < line->series.count; i++) {
+        const int64_t j = knot_end(t, i);
+        if (j == i || wold_legs_agreement(wold_nearby_at(line, i - span), line->points[i],
+                                          line->points[j], wold_nearby_at(line, j + span)) < -0.5)
+            continue;
+        drop(t, i + (i > 0), j + (j + 1 == line->series.count));
+        i = j;
+    }
+}
+
 static wold_status trim_all(trimmer *t, const wold_plan *plan, wold_plan **out, wold_error *err)
 {
+    cut_knots(t);
     for (int64_t i = 0; i < t->line.series.count; i++) {
         retrace r = {i, i};
-        if (!find_earlier_pass(t, i, &r.from))
+        if (t->dropped[i] || !find_earlier_pass(t, i, &r.from))
             continue;
         r.to = r.from;
         i = measure(t, &r) ? trim(t, r) : r.last;

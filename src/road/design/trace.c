@@ -18,13 +18,6 @@ typedef struct track {
     size_t count;
 } track;
 
-/* Positive where legs a-b and c-d point the same way. */
-static double agreement(wold_plan_point a, wold_plan_point b, wold_plan_point c, wold_plan_point d)
-{
-    const double lengths = wold_point_distance(a, b) * wold_point_distance(c, d);
-    return lengths > 0 ? ((b.x - a.x) * (d.x - c.x) + (b.z - a.z) * (d.z - c.z)) / lengths : 0;
-}
-
 /* About the standard deviation of the fixes. Along a real curve, points in a row lie on the same
  * side of their neighbours' chord; jitter flips from side to side. */
 static double measure_jitter(track t, double spacing)
@@ -60,7 +53,7 @@ static bool is_stray(const wold_plan_point before[2], const wold_plan_point from
         wold_point_distance(before[1], p[1]),
         wold_max(wold_point_distance(before[0], before[1]), wold_point_distance(p[1], p[2])));
     return leap > 5 * stride ||
-           (leap > 1.3 * stride && agreement(before[0], before[1], p[1], p[2]) > 0.3);
+           (leap > 1.3 * stride && wold_legs_agreement(before[0], before[1], p[1], p[2]) > 0.3);
 }
 
 static void drop_strays(track *t)
@@ -109,7 +102,8 @@ static size_t stay_near(track t, size_t first, wold_plan_point place, double *pa
 
 static bool heads_for(wold_plan_point from, wold_plan_point to, wold_plan_point centre)
 {
-    return wold_point_distance(from, centre) > STOP_CORE && agreement(from, to, from, centre) > 0.7;
+    return wold_point_distance(from, centre) > STOP_CORE &&
+           wold_legs_agreement(from, to, from, centre) > 0.7;
 }
 
 /* A receiver that stands still wanders: a long path that goes nowhere. */
@@ -144,8 +138,8 @@ static void drop_back_steps(track *t, double reach)
     size_t kept = 0;
     for (size_t i = 0; i < t->count; i++) {
         if (kept >= 2 && i + 1 < t->count && wold_point_distance(p[kept - 1], p[i]) < reach &&
-            agreement(p[kept - 2], p[kept - 1], p[kept - 1], p[i]) < -0.3 &&
-            agreement(p[kept - 1], p[i], p[i], p[i + 1]) < 0)
+            wold_legs_agreement(p[kept - 2], p[kept - 1], p[kept - 1], p[i]) < -0.3 &&
+            wold_legs_agreement(p[kept - 1], p[i], p[i], p[i + 1]) < 0)
             continue;
         p[kept++] = p[i];
     }
@@ -159,7 +153,7 @@ static void drop_zigzags(track *t, double reach)
     wold_plan_point *p = t->points;
     size_t kept = 0;
     for (size_t i = 0; i < t->count; i++) {
-        if (kept >= 2 && agreement(p[kept - 2], p[kept - 1], p[kept - 1], p[i]) < 0 &&
+        if (kept >= 2 && wold_legs_agreement(p[kept - 2], p[kept - 1], p[kept - 1], p[i]) < 0 &&
             wold_point_distance(p[kept - 1], p[i]) < reach)
             p[kept - 1] = wold_point_between(p[kept - 1], p[i], 0.5);
         else
@@ -200,7 +194,7 @@ static size_t loop_points(const wold_plan *plan, double widest_gap, bool known)
         last = wold_point_distance(p[i], p[0]) < wold_point_distance(p[last], p[0]) ? i : last;
     const double gap = wold_point_distance(p[last], p[0]);
     if (!known && (gap > widest_gap || plan->length < wold_max(8 * gap, SHORTEST_LOOP) ||
-                   (gap > SPACING && agreement(p[last - 4], p[last], p[0], p[4]) < -0.5)))
+                   (gap > SPACING && wold_legs_agreement(p[last - 4], p[last], p[0], p[4]) < -0.5)))
         return 0;
     /* Two fixes of one place differ, so the last few metres give way to a gentler join. */
     return gap < SPACING / 2 ? last : last + 1 - (size_t)wold_min(3, (double)last / 4);
