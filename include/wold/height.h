@@ -44,6 +44,12 @@ WOLD_API void wold_height_sample_grid(const wold_height *height, const wold_grid
 WOLD_API bool wold_height_sample_soil(const wold_height *height, const wold_samples *at,
                                       float *flow, float *sediment);
 
+/* 64 bits that stand for the heights and the soil in an area, at a sample spacing: while they stay
+ * the same, in one version of Wold, so does that ground. An edit that lies elsewhere leaves them
+ * alone. 0 means that it cannot be known, because a function of the program's own has a part. */
+WOLD_API uint64_t wold_height_fingerprint(const wold_height *height, wold_rect area,
+                                          double spacing);
+
 /* What a source knows about its ground. Owned by the source; fields may be appended. */
 typedef struct wold_height_info {
     bool real;       /* from elevation data with a place on Earth; the next four need it */

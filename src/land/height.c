@@ -30,8 +30,7 @@ void wold_height_destroy(wold_height *height)
         if (edit->destroy)
             edit->destroy(edit->state);
     }
-    if (height->base.destroy)
-        height->base.destroy(height->base.state);
+    wold_shared_base_release(height->shared);
     wold_context *ctx = height->arena.ctx;
     wold_free(ctx, height->json);
     wold_arena_free(&height->arena);

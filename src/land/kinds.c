@@ -103,6 +103,18 @@ static wold_status create_theirs(const wold_land_setup *setup, const registered 
     return status;
 }
 
+wold_status wold_print_json(wold_context *ctx, const json_t *value, uint64_t *print,
+                            wold_error *err)
+{
+    wold_buffer text = {ctx};
+    if (value)
+        wold_json_write(&text, value, false);
+    *print = wold_print_text(*print, wold_buffer_text(&text));
+    const wold_status status = wold_buffer_status(&text, err);
+    wold_buffer_free(&text);
+    return status;
+}
+
 wold_status wold_base_create(const wold_land_setup *setup, wold_arena *arena, const json_t *object,
                              wold_land_base *out, wold_error *err)
 {
@@ -110,6 +122,7 @@ wold_status wold_base_create(const wold_land_setup *setup, wold_arena *arena, co
     WOLD_TRY(kind_of(setup->ctx, false, object, &found, err));
     if (!found.theirs)
         return found.ours->base(setup, arena, object, out, err);
+    out->opaque = true;
     out->sample = found.theirs->base.sample;
     out->destroy = found.theirs->base.destroy;
     return create_theirs(setup, found.theirs, object, &out->state, NULL, err);
@@ -120,8 +133,13 @@ wold_status wold_edit_create(const wold_land_setup *setup, wold_arena *arena, co
 {
     kind found = {0};
     WOLD_TRY(kind_of(setup->ctx, true, object, &found, err));
-    if (!found.theirs)
-        return found.ours->edit(setup, arena, object, out, err);
+    if (!found.theirs) {
+        uint64_t print = WOLD_PRINT_START;
+        WOLD_TRY(wold_print_json(setup->ctx, object, &print, err));
+        WOLD_TRY(found.ours->edit(setup, arena, object, out, err));
+        out->print = print;
+        return WOLD_OK;
+    }
     out->prepare = found.theirs->edit.prepare;
     WOLD_TRY(create_theirs(setup, found.theirs, object, NULL, &out->edit, err));
     const wold_status status = wold_edit_check(&out->edit, err);

@@ -27,6 +27,17 @@ wold_edit_maker wold_sculpt_create, wold_channel_create, wold_flatten_create, wo
 /* The whole numbers that every JSON reader keeps exact. */
 #define WOLD_MAX_SEED 0x1p53
 
+/* Adds a value, which may be NULL, to a fingerprint. */
+wold_status wold_print_json(wold_context *ctx, const json_t *value, uint64_t *print,
+                            wold_error *err);
+
+/* Adds what a base's JSON does not show. */
+static inline uint64_t wold_print_base(uint64_t print, const wold_land_base *base)
+{
+    return base->opaque ? WOLD_PRINT_UNKNOWN
+                        : wold_print_bytes(print, &base->fingerprint, sizeof base->fingerprint);
+}
+
 static inline wold_rect wold_rect_about(const double centre[2], double radius)
 {
     return (wold_rect){centre[0] - radius, centre[1] - radius, centre[0] + radius,

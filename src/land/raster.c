@@ -1,6 +1,7 @@
 #include "land/raster.h"
 
 #include "core/blocks.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 
 /* The four rows or columns about a place, and their weights. */
@@ -89,6 +90,12 @@ void wold_raster_sample(const wold_raster *raster, const wold_samples *at, float
         const size_t left = at->grid->columns - first;
         sample_strip(raster, at, first, left < WOLD_BLOCK_SIDE ? left : WOLD_BLOCK_SIDE, values);
     }
+}
+
+uint64_t wold_print_raster(uint64_t print, const wold_raster *raster)
+{
+    return wold_print_bytes(print, raster->values,
+                            sizeof *raster->values * raster->grid.columns * raster->grid.rows);
 }
 
 static void blur_row(const float *restrict row, size_t columns, float share, float *restrict out)

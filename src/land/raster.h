@@ -17,6 +17,9 @@ double wold_raster_at(const wold_raster *raster, double x, double z);
 /* The same values for a batch; faster on grids. */
 void wold_raster_sample(const wold_raster *raster, const wold_samples *at, float *values);
 
+/* Adds the values to a fingerprint. */
+uint64_t wold_print_raster(uint64_t print, const wold_raster *raster);
+
 /* Blurs as diffusion does, by a variance in cells squared along each axis. The rim is held. scratch
  * has room for three rows. */
 void wold_blur(float *values, size_t columns, size_t rows, double variance, float *scratch);

@@ -56,12 +56,14 @@ static wold_status prepare_edits(wold_height *height, const json_t *list, wold_e
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (!is_enabled(json_array_get(list, i)))
             continue;
-        const wold_land_edit *edit = &height->edits[before.edit_count];
+        wold_land_edit *edit = &height->edits[before.edit_count];
         if (edit->prepare) {
             WOLD_TRY(wold_check_cancel(height->arena.ctx, err));
             const wold_status status = edit->prepare(edit->edit.state, &before, err);
             WOLD_TRY(wold_error_within(status, err, "edits[%zu]", i));
         }
+        if (edit->print_state)
+            edit->print = edit->print_state(edit->print, edit->edit.state);
         before.edit_count++;
         before.edits_have_soil |= edit->soil != NULL;
         if (edit->replaces)
@@ -91,10 +93,9 @@ static wold_status build(const wold_land_setup *setup, wold_height *height, cons
         const wold_status status = add_edit(setup, height, json_array_get(keys->edits, i), err);
         WOLD_TRY(wold_error_within(status, err, "edits[%zu]", i));
     }
-    wold_land_base base = {.info.relief = 1};
-    wold_base_maker *make = keys->base ? wold_base_create : wold_procedural_create;
-    WOLD_TRY(wold_error_within(make(setup, &height->arena, keys->base, &base, err), err, "base"));
-    height->base = base;
+    const wold_status status = wold_shared_base_take(setup, keys->base, &height->shared, err);
+    WOLD_TRY(wold_error_within(status, err, "base"));
+    height->base = height->shared->base;
     WOLD_TRY(wold_height_index(height, err));
     return prepare_edits(height, keys->edits, err);
 }

@@ -11,6 +11,10 @@ typedef struct wold_land_setup {
     wold_context *ctx;
     const char *folder; /* for relative paths, or NULL */
     double extent;      /* as in wold_height_desc */
+    /* An earlier source, or NULL. Its base is shared, and not made again, if the context, its JSON,
+     * the extent and the files that it names are unchanged. Either source may be destroyed first.
+     */
+    const wold_height *previous;
 } wold_land_setup;
 
 /* As wold_height_sample_soil, for ground that has soil. */
@@ -26,6 +30,7 @@ typedef struct wold_land_base {
     wold_soil_sampler *soil; /* NULL unless the base was eroded */
     /* Of what it read from files, which its JSON does not show; 0 if it reads none. */
     uint64_t fingerprint;
+    bool opaque; /* the program's own, so what it depends on is unknown */
 } wold_land_base;
 
 /* A source from its JSON, which may be NULL. Error keys start below the source: "edits[3].radius".

@@ -111,12 +111,15 @@ static void apply_to_grid(const wold_edit *edit, const wold_samples *at, double 
         memcpy(corner + j * stride, values + j * across.count, across.count * sizeof *y);
 }
 
-static void apply_in_order(const pending *edits, const wold_samples *at, wold_rect area, double *y)
+typedef void edit_visitor(const wold_land_edit *edit, void *user);
+
+static inline void visit_in_order(const pending *edits, wold_rect area, double spacing,
+                                  edit_visitor *visit, void *user)
 {
     for (size_t run = 0; run < run_count(edits->height); run++) {
         uint64_t marks[WOLD_EDIT_RUN / 64], marked_words = 0;
         size_t cursor = 0, found;
-        while (next_edit(edits, run, area, at->spacing, &cursor, &found)) {
+        while (next_edit(edits, run, area, spacing, &cursor, &found)) {
             const size_t word = found % WOLD_EDIT_RUN / 64;
             marks[word] = (marked_words >> word & 1 ? marks[word] : 0) | 1ULL << found % 64;
             marked_words |= 1ULL << word;
@@ -124,15 +127,42 @@ static void apply_in_order(const pending *edits, const wold_samples *at, wold_re
         for (; marked_words; marked_words &= marked_words - 1) {
             const size_t word = (size_t)__builtin_ctzll(marked_words);
             const wold_land_edit *of_word = edits->height->edits + run * WOLD_EDIT_RUN + word * 64;
-            for (uint64_t bits = marks[word]; bits; bits &= bits - 1) {
-                const wold_edit *edit = &of_word[__builtin_ctzll(bits)].edit;
-                if (at->grid)
-                    apply_to_grid(edit, at, y);
-                else
-                    edit->apply(edit->state, at, y);
-            }
+            for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
+                visit(&of_word[__builtin_ctzll(bits)], user);
         }
     }
+}
+
+static void add_to_print(const wold_land_edit *edit, void *user)
+{
+    uint64_t *print = user;
+    *print = wold_print_join(*print, edit->print);
+}
+
+uint64_t wold_height_fingerprint(const wold_height *height, wold_rect area, double spacing)
+{
+    uint64_t print = height->shared ? height->shared->print : WOLD_PRINT_UNKNOWN;
+    visit_in_order(&(pending){height, 0}, area, spacing, add_to_print, &print);
+    return wold_print_number(print, spacing);
+}
+
+typedef struct batch {
+    const wold_samples *at;
+    double *y;
+} batch;
+
+static void apply_to_batch(const wold_land_edit *edit, void *user)
+{
+    const batch *b = user;
+    if (b->at->grid)
+        apply_to_grid(&edit->edit, b->at, b->y);
+    else
+        edit->edit.apply(edit->edit.state, b->at, b->y);
+}
+
+static void apply_in_order(const pending *edits, const wold_samples *at, wold_rect area, double *y)
+{
+    visit_in_order(edits, area, at->spacing, apply_to_batch, &(batch){at, y});
 }
 
 static bool worth_splitting(const pending *edits, wold_rect area, double spacing)

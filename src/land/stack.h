@@ -2,8 +2,9 @@
 #ifndef WOLD_LAND_STACK_H
 #define WOLD_LAND_STACK_H
 
+#include "core/fingerprint.h"
 #include "core/rect_index.h"
-#include "land/source.h"
+#include "land/shared_base.h"
 
 /* An edit, with what only some kinds have. */
 typedef struct wold_land_edit {
@@ -14,6 +15,10 @@ typedef struct wold_land_edit {
     /* Set if, within `replaced`, the edit takes no notice of the ground before it. */
     bool replaces;
     wold_rect replaced;
+    /* Of all that it does to the ground that it is given. Unknown for the program's own edits.
+     * print_state, if there is one, adds what the JSON does not show, once it is prepared. */
+    uint64_t print;
+    uint64_t (*print_state)(uint64_t print, const void *state);
 } wold_land_edit;
 
 /* Edits are indexed in runs of this many, so that a query can put what it finds in order with a
@@ -26,6 +31,7 @@ struct wold_height {
     wold_arena arena;
     const wold_height *parent; /* or NULL, and then base is set */
     wold_land_base base;
+    wold_shared_base *shared; /* what base is a copy of; NULL unless made from JSON */
     wold_land_edit *edits;
     size_t edit_count;
     wold_rect_index *runs;

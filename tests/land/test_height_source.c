@@ -1,5 +1,6 @@
 /* What holds for every height source: its bits, its order, its cost, its JSON and its errors. */
 #include "land/sources.h"
+#include "support/ration.h"
 
 static const char *const every_kind[] = {
     "{'edits': [{'kind': 'sculpt', 'falloff': 1.5}, {'kind': 'channel', 'points': [[-300, -90], "
@@ -127,6 +128,7 @@ static void many_edits_apply_in_order_and_cost_only_where_they_lie(void **state)
         assert_memory_equal(y, expected, sizeof y);
         assert_in_range(shown, EDITS / 2, 4 * EDITS); /* each covers about one point */
     }
+    assert_int_equal(wold_height_fingerprint(edited, (wold_rect){0, 0, 1, 1}, 0), 0);
     char *json;
     assert_refused(f, wold_height_to_json(edited, &json, &f->err), WOLD_INVALID, "cannot be saved");
     wold_height_destroy(edited);
@@ -186,6 +188,7 @@ static void a_programs_kinds_work_and_save_like_the_rest(void **state)
                                     "'double'}, {'kind': 'double', 'enabled': false}, "
                                     "{'kind': 'double', 'enabled': true}]}");
     assert_near(height_at(height, 5e5, 9), 12, 0);
+    assert_int_equal(wold_height_fingerprint(height, (wold_rect){0, 0, 1, 1}, 0), 0);
     char *json;
     assert_ok(f, wold_height_to_json(height, &json, &f->err));
     assert_non_null(strstr(json, "false"));
@@ -232,44 +235,18 @@ static void mistakes_are_refused_by_line_and_key(void **state)
     assert_refused(f, try_source(f->ctx, wide, 4096, &height, &f->err), WOLD_TOO_LARGE, "scale");
 }
 
-typedef struct ration {
-    long left, live;
-} ration;
-
-static void *rationed(void *user, void *block, size_t size)
+static wold_status create_and_destroy(wold_context *ctx, const void *json, wold_error *err)
 {
-    ration *r = user;
-    if (size && --r->left == 0)
-        return NULL;
-    r->live += (size != 0) - (block != NULL);
-    if (size)
-        return realloc(block, size);
-    free(block);
-    return NULL;
+    wold_height *height;
+    const wold_status status = try_source(ctx, json, 1024, &height, err);
+    wold_height_destroy(height);
+    return status;
 }
 
 static void every_failed_allocation_is_a_clean_error(void **state)
 {
-    fixture *f = *state;
-    ration r = {0};
-    const wold_context_desc desc = {sizeof desc, .threads = 1, .user = &r, .reallocate = rationed};
-    wold_context *ctx;
-    assert_ok(f, wold_context_create(&desc, &ctx, &f->err));
-    const long before = r.live;
-    for (size_t k = 0; k < WOLD_COUNT(every_kind); k++) {
-        /* A preset makes many allocations, each like those of the source before it. */
-        for (long nth = 1;; nth += k < 2 ? 1 : nth / 8 + 1) {
-            r.left = nth;
-            wold_height *height;
-            const wold_status status = try_source(ctx, every_kind[k], 1024, &height, &f->err);
-            wold_height_destroy(height);
-            assert_int_equal(r.live, before);
-            assert_int_equal(status, r.left > 0 ? WOLD_OK : WOLD_NO_MEMORY);
-            if (r.left > 0)
-                break;
-        }
-    }
-    wold_context_destroy(ctx);
+    for (size_t k = 0; k < WOLD_COUNT(every_kind); k++)
+        assert_survives_no_memory(*state, create_and_destroy, every_kind[k]);
 }
 
 int main(void)

@@ -102,7 +102,8 @@ static wold_status create_eroded(const wold_land_setup *setup, wold_arena *arena
     if (status == WOLD_OK)
         status = wold_json_parse(setup->ctx, text.bytes, text.size, &source, err);
     if (status == WOLD_OK)
-        status = wold_height_from_json(setup, source, &e->source, err);
+        status = wold_height_from_json(&(wold_land_setup){setup->ctx, .extent = setup->extent},
+                                       source, &e->source, err);
     json_decref(source);
     wold_buffer_free(&text);
     return status;

@@ -91,6 +91,14 @@ static wold_status prepare_erode(void *state, const wold_height *before, wold_er
     return wold_landscape_erode(e->arena, &e->plan, before, &e->land, err);
 }
 
+static uint64_t print_landscape(uint64_t print, const void *state)
+{
+    const wold_landscape *land = &((const erode *)state)->land;
+    print = wold_print_raster(print, &land->heights);
+    print = wold_print_raster(print, &land->flow);
+    return wold_print_raster(print, &land->sediment);
+}
+
 wold_status wold_erode_create(const wold_land_setup *setup, wold_arena *arena, const json_t *object,
                               wold_land_edit *out, wold_error *err)
 {
@@ -121,6 +129,7 @@ wold_status wold_erode_create(const wold_land_setup *setup, wold_arena *arena, c
                             prepare_erode,
                             sample_soil,
                             .replaces = true,
-                            .replaced = core_of(&e)};
+                            .replaced = core_of(&e),
+                            .print_state = print_landscape};
     return out->edit.state ? WOLD_OK : wold_no_memory(err);
 }

@@ -69,6 +69,11 @@ static wold_status survey(void *state, const wold_height *before, wold_error *er
     return WOLD_OK;
 }
 
+static uint64_t print_level(uint64_t print, const void *state)
+{
+    return wold_print_number(print, ((const pad *)state)->level);
+}
+
 wold_status wold_flatten_create(const wold_land_setup *setup, wold_arena *arena,
                                 const json_t *object, wold_land_edit *out, wold_error *err)
 {
@@ -79,6 +84,7 @@ wold_status wold_flatten_create(const wold_land_setup *setup, wold_arena *arena,
     out->edit.reach = wold_footprint_place(&p.footprint, p.radius + p.blend);
     out->edit.state = wold_arena_copy(arena, &p, sizeof p);
     out->edit.apply = apply_pad;
+    out->print_state = print_level;
     out->prepare = isnan(p.level) ? survey : NULL;
     return out->edit.state ? WOLD_OK : wold_no_memory(err);
 }

@@ -61,6 +61,11 @@ static wold_status blur_ground(void *state, const wold_height *before, wold_erro
     return WOLD_OK;
 }
 
+static uint64_t print_blurred(uint64_t print, const void *state)
+{
+    return wold_print_raster(print, &((const smooth *)state)->blurred);
+}
+
 wold_status wold_smooth_create(const wold_land_setup *setup, wold_arena *arena,
                                const json_t *object, wold_land_edit *out, wold_error *err)
 {
@@ -78,6 +83,7 @@ wold_status wold_smooth_create(const wold_land_setup *setup, wold_arena *arena,
     out->edit = (wold_edit){.reach = wold_rect_about(s.centre, s.radius),
                             .state = wold_arena_copy(arena, &s, sizeof s),
                             .apply = apply_smooth};
+    out->print_state = print_blurred;
     out->prepare = blur_ground;
     return out->edit.state ? WOLD_OK : wold_no_memory(err);
 }

@@ -194,6 +194,11 @@ static wold_status read_content(const wold_land_setup *setup, wold_arena *arena,
     return wold_error_within(status, err, "shape");
 }
 
+static uint64_t print_base(uint64_t print, const void *state)
+{
+    return wold_print_base(print, &((const stamp *)state)->base);
+}
+
 wold_status wold_stamp_create(const wold_land_setup *setup, wold_arena *arena, const json_t *object,
                               wold_land_edit *out, wold_error *err)
 {
@@ -207,6 +212,7 @@ wold_status wold_stamp_create(const wold_land_setup *setup, wold_arena *arena, c
         wold_choose(keys.mode, mode_names, WOLD_COUNT(mode_names), "mode", &s->mode, err);
     WOLD_TRY(wold_error_within(status, err, "mode"));
     WOLD_TRY(read_content(setup, arena, &keys, s, err));
+    out->print_state = print_base;
     out->edit =
         (wold_edit){wold_footprint_place(&s->footprint, 0), 0, s, apply_stamp, destroy_stamp};
     return WOLD_OK;
