@@ -182,6 +182,15 @@ static void add_nodes(tracer *t, uint32_t next)
     }
 }
 
+/* Metres of the course, without any last part that lies in a lake. */
+static double open_length(const tracer *t)
+{
+    size_t count = t->even.count;
+    while (count > 0 && t->s->lake_of[t->even.items[count - 1].cell])
+        count--;
+    return (double)count * t->spacing;
+}
+
 static wold_status trace_all(tracer *t, wold_error *err)
 {
     wold_solver *s = t->s;
@@ -194,7 +203,7 @@ static wold_status trace_all(tracer *t, wold_error *err)
         wold_bend_course(s, &t->path);
         wold_space_course(s->water->ctx, &t->path, t->spacing, &t->even);
         joins = join_early(t, joins);
-        if (!t->even.failed && (from_spring || (double)t->even.count * t->spacing > SHORTEST_BROOK))
+        if (!t->even.failed && (from_spring || open_length(t) > SHORTEST_BROOK))
             add_nodes(t, joins);
     }
     const bool failed = t->sources.failed || t->path.failed || t->even.failed || s->nodes.failed;

@@ -54,8 +54,20 @@ double wold_river_width(double discharge)
     return wold_clamp(8 * wold_pow(discharge / 0.01, 1.0 / 3), 7, 300);
 }
 
-/* Adds swells of a few centimetres, too low to move a lake's shore, so that water gathers into
- * winding rivers on flat land too. The sea stays exactly where it is. */
+/* A random share of the fall across a cell. With only eight ways to go, water on a smooth slope
+ * would run dead straight, up to 22 degrees off the fall line; this makes it right on average. */
+static double dither(const wold_solver *s, uint32_t cell, uint32_t column, uint32_t row)
+{
+    const uint32_t columns = s->grid.columns;
+    if (column == 0 || row == 0 || column + 1 == columns || row + 1 == s->grid.rows)
+        return 0;
+    const float *y = s->heights + cell;
+    const double fall = wold_hypot(y[1] - y[-1], y[columns] - y[-(ptrdiff_t)columns]) / 2;
+    return 0.7 * fall * wold_unit(wold_mix(cell));
+}
+
+/* Sets the heights to drain. Shallow dips make water gather into winding rivers on flat land too.
+ * Nothing is raised, so no lake stands above its true rim, and the sea stays where it is. */
 static void roughen(wold_solver *s)
 {
     enum {
@@ -75,7 +87,8 @@ static void roughen(wold_solver *s)
                                  wold_unit(wold_hash_cell(0, i, j + 1)), v);
             }
             const double swell = wold_lerp(west, east, (column % SWELL + 0.37) / SWELL);
-            const float y = s->heights[cell], rough = (float)(y + height * swell);
+            const float y = s->heights[cell],
+                        rough = (float)(y - height * swell - dither(s, cell, column, row));
             s->routing[cell] = y <= sea ? y : rough > just_dry ? rough : just_dry;
         }
     }

@@ -147,6 +147,22 @@ static void courses_have_no_corners_and_no_long_straights(void **state)
     }
 }
 
+static void rivers_follow_the_fall_line_between_the_grids_directions(void **state)
+{
+    fixture *f = *state;
+    for (int degrees = 12; degrees < 45; degrees += 10) {
+        const terrain plane = {0.3 * cos(degrees * WOLD_DEGREE),
+                               .side_fall = 0.3 * sin(degrees * WOLD_DEGREE)};
+        landscape l = with_springs(f, &plane, &(wold_spring){-450, -400, 0.01}, 1);
+        l.desc.water_level = -INFINITY;
+        solve(f, f->ctx, &l);
+        const wold_river *river = river_into(&l, WOLD_MOUTH_EDGE);
+        const size_t last = river->count - 1;
+        assert_near(atan2(river->z[last] + 400, river->x[last] + 450) / WOLD_DEGREE, degrees, 7);
+        landscape_free(&l);
+    }
+}
+
 static void a_river_starts_where_its_catchment_is_large_enough(void **state)
 {
     fixture *f = *state;
@@ -157,9 +173,10 @@ static void a_river_starts_where_its_catchment_is_large_enough(void **state)
     assert_int_equal(l.info->river_count, 1);
     const wold_river *river = l.info->rivers[0];
     const double rain_on_a_km2 = 1e6 / 31557600;
-    assert_near(river->x[0], -512 + 300, 30);
-    assert_near(river->discharge[0], 0.3 * rain_on_a_km2, 0.03 * rain_on_a_km2);
-    assert_near(river->discharge[river->count - 1], rain_on_a_km2, 0.05 * rain_on_a_km2);
+    /* Rain comes down the sides at a slant, and so meets the floor 43 m further east on average. */
+    assert_near(river->x[0], -512 + 0.3e6 / 1024 + 43, 45);
+    assert_between(river->discharge[0] / rain_on_a_km2, 0.3, 0.36);
+    assert_near(river->discharge[river->count - 1] / rain_on_a_km2, 1.024 * (1.024 - 0.043), 0.06);
     landscape_free(&l);
 }
 
@@ -272,6 +289,7 @@ int main(void)
         TEST(a_basin_fills_and_spills),
         TEST(a_shallow_hollow_is_breached),
         TEST(courses_have_no_corners_and_no_long_straights),
+        TEST(rivers_follow_the_fall_line_between_the_grids_directions),
         TEST(a_river_starts_where_its_catchment_is_large_enough),
         TEST(springs_that_cannot_run_are_named),
         TEST(fingerprints_change_where_the_water_does_and_not_far_away),
