@@ -55,7 +55,7 @@ double wold_river_width(double discharge)
 }
 
 /* A random share of the fall across a cell. With only eight ways to go, water on a smooth slope
- * would run dead straight, up to 22 degrees off the fall line; this makes it right on average. */
+ * would run dead straight, up to 22 degrees off the fall line; this keeps it within about 6. */
 static double dither(const wold_solver *s, uint32_t cell, uint32_t column, uint32_t row)
 {
     const uint32_t columns = s->grid.columns;
@@ -63,7 +63,7 @@ static double dither(const wold_solver *s, uint32_t cell, uint32_t column, uint3
         return 0;
     const float *y = s->heights + cell;
     const double fall = wold_hypot(y[1] - y[-1], y[columns] - y[-(ptrdiff_t)columns]) / 2;
-    return 0.7 * fall * wold_unit(wold_mix(cell));
+    return 0.45 * fall * wold_unit(wold_mix(cell));
 }
 
 /* Sets the heights to drain. Shallow dips make water gather into winding rivers on flat land too.

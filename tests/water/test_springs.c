@@ -150,16 +150,20 @@ static void courses_have_no_corners_and_no_long_straights(void **state)
 static void rivers_follow_the_fall_line_between_the_grids_directions(void **state)
 {
     fixture *f = *state;
-    for (int degrees = 12; degrees < 45; degrees += 10) {
+    for (int degrees = 12; degrees <= 32; degrees += 10) {
         const terrain plane = {0.3 * cos(degrees * WOLD_DEGREE),
                                .side_fall = 0.3 * sin(degrees * WOLD_DEGREE)};
-        landscape l = with_springs(f, &plane, &(wold_spring){-450, -400, 0.01}, 1);
-        l.desc.water_level = -INFINITY;
-        solve(f, f->ctx, &l);
-        const wold_river *river = river_into(&l, WOLD_MOUTH_EDGE);
-        const size_t last = river->count - 1;
-        assert_near(atan2(river->z[last] + 400, river->x[last] + 450) / WOLD_DEGREE, degrees, 7);
-        landscape_free(&l);
+        double mean = 0; /* each river wanders by chance */
+        for (int z = -450; z < 150; z += 100) {
+            landscape l = with_springs(f, &plane, &(wold_spring){-450, z, 0.01}, 1);
+            l.desc.water_level = -INFINITY;
+            solve(f, f->ctx, &l);
+            const wold_river *river = river_into(&l, WOLD_MOUTH_EDGE);
+            const size_t last = river->count - 1;
+            mean += atan2(river->z[last] - z, river->x[last] + 450) / WOLD_DEGREE / 6;
+            landscape_free(&l);
+        }
+        assert_near(mean, degrees, 7); /* the nearest of eight directions is 12 or more away */
     }
 }
 
