@@ -166,7 +166,7 @@ static void instances_stand_on_ground_within_the_limits(void **state)
         assert_between(it->scale, 3, 5);
         nearest = fmin(nearest, fabs(it->position[0]));
         scales += it->scale;
-        east += sin(it->yaw);
+        east += sinf(it->yaw);
     }
     assert_between(nearest, 20, 20.2);
     assert_near(r.items[0].position[0], -90, 1.2);
