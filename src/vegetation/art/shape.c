@@ -212,8 +212,10 @@ static void add_limb(const grower *g, vec end, int lobe)
 {
     const habit *h = g->habit;
     const float run = sqrtf(end[0] * end[0] + end[2] * end[2]);
+    /* Low limbs leave the trunk one above another, not as a whorl. */
+    const float lowest = h->crown_base + 0.016F * (float)(lobe - 1);
     const float y =
-        (float)wold_clamp(end[1] - h->climb * run - 0.03F, h->crown_base, 0.92F * h->trunk_top);
+        (float)wold_clamp(end[1] - h->climb * run - 0.03F, lowest, 0.92F * h->trunk_top);
     const vec start = trunk_at(g, y), span = end - start;
     const float radius = 0.5F * trunk_radius(g, y) + 0.001F, crook = 0.09F * sqrtf(dot(span, span));
     const vec path[] = {start, start + span * 0.5F + (wobble(g->id + lobe, 20) - up * 0.6F) * crook,
