@@ -94,7 +94,7 @@ typedef struct wold_road_mesh_desc {
     double from, to;
     double origin[3]; /* positions are measured from here */
     /* Things smaller than this, in metres, are left out: posts, rails, signs and boulders from 4,
-     * barriers and linings from 8. Above 0, gentle curves also take fewer triangles. */
+     * linings, lamps and the gantry from 8. Above 0, gentle curves also take fewer triangles. */
     double omit_below;
     const wold_patch *ground; /* as drawn, to stand things on; NULL for the ground in full detail */
     const wold_patch *light;  /* 0 to 1, written into the vertex colours; or NULL */

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "core/fingerprint.h"
+#include "road/build/textures.h"
 #include "road/works_support.h"
 
 static size_t count_of(const site *s, wold_fixture_kind kind, const wold_fixture **last)
@@ -229,6 +230,74 @@ static void equal_fingerprints_mean_equal_ground_and_meshes(void **state)
     site_close(f, alone);
 }
 
+/* On an eastward road; u may be in either half of the texture. */
+static bool has_vertex(wold_part road, double across, double u)
+{
+    for (size_t i = 0; i < road.vertex_count; i++)
+        if (fabs(road.vertices[i].position[2] - across) < 1e-3 &&
+            fabs(fabs(road.vertices[i].uv[0] - 0.5) - fabs(u - 0.5)) < 1e-3)
+            return true;
+    return false;
+}
+
+static void lines_follow_the_lanes(void **state)
+{
+    fixture *f = *state;
+    static const struct {
+        uint32_t lanes;
+        double widening, dashes, edge;
+    } sections[] = {
+        {2, 0, 0, 3.6}, {2, -1, 0, 3.1}, {2, 3.6, 1.8, 5.4}, {3, 0, 1.8, 5.4}, {4, 0, 3.6, 7.2}};
+    site *s = site_open(f, (road_recipe){flat_land, 8, 4});
+    for (size_t n = 0; n < WOLD_COUNT(sections); n++) {
+        s->line.section.lanes = sections[n].lanes;
+        s->widening[0] = s->widening[1] = s->widening[2] = sections[n].widening;
+        wold_roadworks_destroy(s->works);
+        assert_ok(f, build_works(f->ctx, s, &s->works, &f->err));
+        wold_model *model = mesh_of(f, s, whole_mesh());
+        for (int sign = -1; sign <= 1; sign += 2) {
+            assert_true(
+                has_vertex(wold_model_part(model, 0), sign * sections[n].dashes, WOLD_U_DASHES));
+            assert_true(
+                has_vertex(wold_model_part(model, 0), sign * sections[n].edge, WOLD_U_EDGE));
+        }
+        assert_near(road_area(model), 16 * (sections[n].edge + 0.7), 1e-3);
+        wold_model_destroy(model);
+    }
+    site_close(f, s);
+}
+
+static void roadworks_are_made_from_solved_roads(void **state)
+{
+    fixture *f = *state;
+    site *s = site_open(f, mountain_road);
+    wold_road_desc drawn;
+    wold_road_desc_init(&drawn, sizeof drawn);
+    drawn.points = (const double[]){0, 0, 640, 0};
+    drawn.point_count = 2;
+    drawn.water_level = -100;
+    wold_road *road;
+    assert_ok(f, wold_road_create(f->ctx, s->land, &drawn, &road, &f->err));
+    wold_roadworks_desc desc;
+    wold_roadworks_desc_init(&desc, sizeof desc);
+    wold_roadworks *works;
+    assert_refused(f, wold_roadworks_create(f->ctx, &desc, &works, &f->err), WOLD_INVALID,
+                   "at least one road");
+    desc.land = s->land;
+    desc.roads = (const wold_road *[]){road};
+    desc.road_count = 1;
+    desc.batter = 31;
+    assert_refused(f, wold_roadworks_create(f->ctx, &desc, &works, &f->err), WOLD_INVALID,
+                   "rise over run");
+    desc.batter = 1;
+    assert_ok(f, wold_roadworks_create(f->ctx, &desc, &works, &f->err));
+    assert_true(wold_roadworks_edit(works).reach.max_x > 640);
+    assert_null(wold_roadworks_fixture(works, wold_roadworks_fixture_count(works)));
+    wold_roadworks_destroy(works);
+    wold_road_destroy(road);
+    site_close(f, s);
+}
+
 /* Fails the allocation that the countdown reaches, and counts the blocks that are held. */
 typedef struct stingy {
     long countdown, held;
@@ -304,6 +373,8 @@ int main(void)
         TEST(nothing_stands_in_the_carriageway),
         TEST(pieces_of_any_detail_make_one_road),
         TEST(equal_fingerprints_mean_equal_ground_and_meshes),
+        TEST(lines_follow_the_lanes),
+        TEST(roadworks_are_made_from_solved_roads),
         TEST(every_failed_allocation_is_a_clean_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

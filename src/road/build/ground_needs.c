@@ -5,6 +5,7 @@
 
 #define EASY_SPACING 5.0
 #define FINEST_SPACING 1.25
+#define NARROW_ROAD 6.0   /* one narrower than this may ask for half of that */
 #define BORE_SPACING 16.0 /* the coarsest ground whose skirts are cut away from a bore */
 #define MOST_GAP 0.85     /* metres of air under the crown before finer ground is asked for */
 #define CLEAR_OF_LAND 6.0 /* a deck or a bore this far from the land asks nothing of it */
@@ -65,8 +66,9 @@ static wold_status plan_spans(void *work, size_t task, wold_error *err)
         wold_ring *rings = span->road->rings;
         for (size_t i = span->first; i < span->last; i++)
             rings[i].spacing = spacing_for(span, i);
+        const double finest = 2 * span->width < NARROW_ROAD ? FINEST_SPACING / 2 : FINEST_SPACING;
         double spacing = EASY_SPACING;
-        while (span->structure == WOLD_ON_GROUND && spacing > FINEST_SPACING &&
+        while (span->structure == WOLD_ON_GROUND && spacing > finest &&
                refine_rings(works, rings + span->first, span->last - span->first, spacing))
             spacing /= 2;
     }
@@ -83,8 +85,7 @@ double wold_roadworks_spacing(const wold_roadworks *works, wold_rect area)
 {
     double spacing = INFINITY;
     size_t cursor = 0, found;
-    while (spacing > FINEST_SPACING &&
-           wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
+    while (wold_rect_index_next(&works->by_road, area, &cursor, &found)) {
         const wold_span *span = &works->spans[found];
         const wold_rect near = wold_rect_grown(area, span->width);
         for (size_t i = span->first; i < span->last; i++) {
