@@ -97,13 +97,14 @@ wold_status open_world(invocation *call, bool with_roads, wold_world **out, wold
 
 /* Prints an object, with the warnings added, as one line; takes the reference. */
 void print_result(invocation *call, json_t *result);
+void print_error(invocation *call, const wold_error *err);
 /* json_string for any bytes, such as a path: what is not UTF-8 is replaced. */
 json_t *text_value(const char *text);
 /* fputs for text from a user's file, whose control characters must not reach a terminal. */
 void print_text(FILE *stream, const char *text);
 /* Wipes the progress bar, before other text goes to the terminal. */
 void clear_progress(void);
-/* Seconds spent so far in each stage that reported progress, as a new object. */
+/* Seconds spent in each stage that reported progress since the last call, as a new object. */
 json_t *stage_seconds(void);
 /* True once the user has pressed Ctrl-C, or the process was asked to end. */
 bool interrupted(void);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "report.h"
 
@@ -108,6 +109,12 @@ static wold_status take_option(const command *c, char ***words, argument *argume
     return WOLD_OK;
 }
 
+static bool same_ending(const char *a, const char *b)
+{
+    return b && strrchr(a, '.') && strrchr(b, '.') &&
+           strcasecmp(strrchr(a, '.'), strrchr(b, '.')) == 0;
+}
+
 static wold_status sort_arguments(const command *c, char **words, argument *arguments,
                                   invocation *call, wold_error *err)
 {
@@ -117,6 +124,12 @@ static wold_status sort_arguments(const command *c, char **words, argument *argu
             words++;
         } else if (!options_ended && (*words)[0] == '-' && (*words)[1]) {
             TRY(take_option(c, &words, arguments, call, err));
+        } else if (call->argument_count && arguments[call->argument_count - 1].option->repeatable &&
+                   same_ending(*words, arguments[call->argument_count - 1].value)) {
+            /* As a shell gives --dem *.hgt. */
+            arguments[call->argument_count] =
+                (argument){arguments[call->argument_count - 1].option, *words++};
+            call->argument_count++;
         } else if (call->operand) {
             return wold_fail(err, WOLD_INVALID,
                              "\"%s\" is one argument too many; usage: wold %s %s", *words, c->name,

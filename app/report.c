@@ -67,6 +67,7 @@ json_t *stage_seconds(void)
         const double earlier = json_number_value(json_object_get(stages, name));
         json_object_set_new(stages, name, json_real(earlier + ended - progress.stages[i].started));
     }
+    progress.stage_count = 0;
     return stages;
 }
 

@@ -6,6 +6,5 @@
 
 /* Points a context's callbacks at the terminal and at Ctrl-C. */
 void report_to_terminal(invocation *call, wold_context_desc *desc);
-void print_error(invocation *call, const wold_error *err);
 
 #endif

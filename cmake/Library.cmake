@@ -18,6 +18,15 @@ add_library(wold_objects OBJECT ${sources})
 target_link_libraries(wold_objects PRIVATE wold_internal)
 set_source_files_properties(src/core/version.c PROPERTIES
   COMPILE_DEFINITIONS WOLD_VERSION="${PROJECT_VERSION}")
+file(GLOB_RECURSE hashed CONFIGURE_DEPENDS src/*.[ch] include/*.h)
+set(source_hash ${PROJECT_BINARY_DIR}/generated/source_hash.h)
+add_custom_command(OUTPUT ${source_hash}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${source_hash}
+    -DLIBRARIES=${meshoptimizer_VERSION},${LIBRARIES_libdeflate_VERSION},${LIBRARIES_libturbojpeg_VERSION}
+    -P ${CMAKE_CURRENT_LIST_DIR}/SourceHash.cmake
+  DEPENDS ${hashed} VERBATIM)
+target_sources(wold_objects PRIVATE ${source_hash})
+target_include_directories(wold_objects PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set(objects $<TARGET_OBJECTS:wold_objects>)
 
 # Every *.kernel.c is compiled once for each instruction set; src/core/simd.h picks at run time.

@@ -1,4 +1,6 @@
 #include <inttypes.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -6,7 +8,7 @@
 #include <wold/bake.h>
 #include <wold/layers.h>
 
-#include "cli.h"
+#include "watch.h"
 
 static const char *const grounds[] = {"field", "tiles", NULL};
 static const char *const forests[] = {"field", "tiles", "none", NULL};
@@ -46,6 +48,7 @@ static wold_status read_options(const invocation *call, wold_bake_desc *desc, wo
     desc->depth = (uint32_t)depth;
     desc->resolution = (uint32_t)resolution;
     desc->georeference = option_given(call, "georeference");
+    desc->clean = option_given(call, "clean");
     return WOLD_OK;
 }
 
@@ -83,20 +86,21 @@ static void print_json(invocation *call, const wold_world_info *world, const wol
                        const wold_bake_summary *summary, json_t *stages)
 {
     const road_metres roads = measure_roads(world);
-    print_result(
-        call,
-        json_pack(
-            "{s:o,s:f,s:s,s:s,s:b,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:f,s:{s:f,s:f,s:f},s:f,s:O,s:I,s:s}",
-            "output", text_value(desc->output), "extent", world->extent, "ground",
-            grounds[desc->ground], "forest", forests[desc->forest], "portable",
-            !needs_own_viewer(desc, summary), "tiles", (json_int_t)summary->tiles, "levels",
-            (json_int_t)summary->levels, "triangles", (json_int_t)summary->triangles, "trees",
-            (json_int_t)summary->trees, "files", (json_int_t)summary->files, "bytes",
-            (json_int_t)summary->bytes, "roads", (json_int_t)world->road_count, "roadLength",
-            roads.total, "structures", "bridge", roads.on[WOLD_BRIDGE], "tunnel",
-            roads.on[WOLD_TUNNEL], "causeway", roads.on[WOLD_CAUSEWAY], "seconds", total_of(stages),
-            "stages", stages, "threads", (json_int_t)wold_context_threads(call->ctx), "simd",
-            wold_context_simd(call->ctx)));
+    print_result(call,
+                 json_pack("{s:o,s:f,s:s,s:s,s:b,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:f,s:{s:f,s:f,s:"
+                           "f},s:f,s:O,s:I,s:s}",
+                           "output", text_value(desc->output), "extent", world->extent, "ground",
+                           grounds[desc->ground], "forest", forests[desc->forest], "portable",
+                           !needs_own_viewer(desc, summary), "tiles", (json_int_t)summary->tiles,
+                           "reused", (json_int_t)summary->reused, "levels",
+                           (json_int_t)summary->levels, "triangles", (json_int_t)summary->triangles,
+                           "trees", (json_int_t)summary->trees, "files", (json_int_t)summary->files,
+                           "bytes", (json_int_t)summary->bytes, "roads",
+                           (json_int_t)world->road_count, "roadLength", roads.total, "structures",
+                           "bridge", roads.on[WOLD_BRIDGE], "tunnel", roads.on[WOLD_TUNNEL],
+                           "causeway", roads.on[WOLD_CAUSEWAY], "seconds", total_of(stages),
+                           "stages", stages, "threads", (json_int_t)wold_context_threads(call->ctx),
+                           "simd", wold_context_simd(call->ctx)));
 }
 
 /* So that the line can be pasted into a shell, whatever the folder is called. */
@@ -128,11 +132,14 @@ static void print_summary(const invocation *call, const wold_world_info *world,
         printf("  roads   %.2f km: %.0f m on bridges, %.0f m in tunnels, %.0f m on causeways\n",
                roads.total / 1000, roads.on[WOLD_BRIDGE], roads.on[WOLD_TUNNEL],
                roads.on[WOLD_CAUSEWAY]);
-    printf("  tiles   %" PRIu64 " on %" PRIu64 " levels\n", summary->tiles, summary->levels);
+    printf("  tiles   %" PRIu64 " on %" PRIu64 " levels", summary->tiles, summary->levels);
+    if (summary->reused)
+        printf(", %" PRIu64 " of them reused", summary->reused);
+    putchar('\n');
     if (needs_own_viewer(desc, summary))
         puts("Other 3D Tiles clients do not draw a field: for them, add --ground tiles --forest "
              "tiles.");
-    if (option_given(call, "view"))
+    if (option_given(call, "view") || option_given(call, "watch"))
         return;
     fputs("To see it: ", stdout);
     print_shell_word(call->program);
@@ -157,19 +164,101 @@ static wold_status bake(invocation *call, const wold_world *world, const wold_ba
     return WOLD_OK;
 }
 
+/* One bake, or with --watch many. */
+typedef struct bakery {
+    invocation *call;
+    wold_bake_desc desc;
+    char date[16];
+    watch inputs;
+    wold_world *world; /* the last that compiled, whose slow parts the next may share */
+} bakery;
+
+/* Files are noted before they are read, so that a change during the bake is not missed. */
+static wold_status bake_once(bakery *b, wold_error *err)
+{
+    invocation *call = b->call;
+    TRY(read_date(b->date, sizeof b->date, err));
+    if (call->operand)
+        TRY(watch_file(&b->inputs, call->operand, err));
+    wold_project *project;
+    TRY(open_project(call, call->operand, &project, err));
+    wold_world_desc desc;
+    wold_world_desc_init(&desc, sizeof desc);
+    desc.project = project;
+    desc.previous = b->world;
+    wold_world *world = NULL;
+    wold_status status = watch_project_files(&b->inputs, project, err);
+    if (status == WOLD_OK)
+        status = wold_world_create(call->ctx, &desc, &world, err);
+    wold_project_destroy(project);
+    TRY(status);
+    wold_world_destroy(b->world);
+    b->world = world;
+    return bake(call, world, &b->desc, err);
+}
+
+/* A mistake in a file is reported, and the last world stands until it is mended. */
+static void *bake_on_changes(void *user)
+{
+    bakery *b = user;
+    b->desc.clean = false;
+    while (fflush(stdout) == 0 && wait_for_change(&b->inputs)) {
+        json_array_clear(b->call->warnings);
+        json_decref(stage_seconds());
+        wold_error err;
+        const wold_status status = bake_once(b, &err);
+        if (status != WOLD_OK && status != WOLD_CANCELLED)
+            print_error(b->call, &err);
+    }
+    return NULL;
+}
+
+static wold_status watch_and_view(bakery *b, wold_error *err)
+{
+    /* The viewer gets a list of warnings of its own, since the other thread changes this one. */
+    invocation viewing = *b->call;
+    viewing.warnings = json_array();
+    pthread_t watcher;
+    wold_status status = WOLD_OK;
+    if (pthread_create(&watcher, NULL, bake_on_changes, b) != 0) {
+        status = wold_fail(err, WOLD_IO, "cannot start a thread to watch the files");
+    } else {
+        status = view_world(&viewing, b->desc.output, err);
+        if (!interrupted())
+            raise(SIGINT);
+        pthread_join(watcher, NULL);
+    }
+    json_decref(viewing.warnings);
+    return status;
+}
+
+static wold_status bake_and_follow(bakery *b, wold_error *err)
+{
+    TRY(bake_once(b, err));
+    const bool view = option_given(b->call, "view");
+    if (!option_given(b->call, "watch")) {
+        wold_world_destroy(b->world);
+        b->world = NULL;
+        return view ? view_world(b->call, b->desc.output, err) : WOLD_OK;
+    }
+    if (!b->call->json)
+        printf("Watching %zu file%s for changes (Ctrl-C stops)\n", b->inputs.count,
+               b->inputs.count == 1 ? "" : "s");
+    if (view)
+        return watch_and_view(b, err);
+    bake_on_changes(b);
+    return WOLD_OK;
+}
+
 static wold_status run(invocation *call, wold_error *err)
 {
-    wold_bake_desc desc;
-    TRY(read_options(call, &desc, err));
-    char date[16];
-    TRY(read_date(date, sizeof date, err));
-    desc.date = date;
-    wold_world *world;
-    TRY(open_world(call, true, &world, err));
-    const wold_status status = bake(call, world, &desc, err);
-    wold_world_destroy(world);
-    TRY(status);
-    return option_given(call, "view") ? view_world(call, desc.output, err) : WOLD_OK;
+    bakery b = {call};
+    TRY(read_options(call, &b.desc, err));
+    b.desc.date = b.date;
+    const wold_status status = bake_and_follow(&b, err);
+    wold_world_destroy(b.world);
+    free_watch(&b.inputs);
+    return status;
 }
 
 static const option options[] = {
@@ -182,6 +271,7 @@ static const option options[] = {
     {"compress", "auto|meshopt|none", "auto is none for field ground, else meshopt"},
     {"georeference", NULL, "place a world of real ground on the globe"},
     {"clean", NULL, "use nothing from an earlier bake in DIR"},
+    {"watch", NULL, "bake again whenever the project or a file that it names changes"},
     {"view", NULL, "then serve the world, and open it in a browser"},
     {"port", "N", "for --view (a free one)"},
     {"no-open", NULL, "for --view: print the address, and open no browser"},

@@ -1,7 +1,8 @@
 /* Baking: from a world, or from layers of one's own, to a folder of 3D Tiles.
  * docs/baked-world.md describes what is written.
  *
- * The folder must be new, empty or an earlier bake. A bake that fails, is cancelled or is killed
+ * The folder must be new, empty or an earlier bake, of which only what changed is made again.
+ * A bake that fails, is cancelled or is killed
  * leaves the earlier world whole, and files that Wold did not write are kept. */
 #ifndef WOLD_BAKE_H
 #define WOLD_BAKE_H
@@ -15,6 +16,7 @@ typedef struct wold_bake_summary {
     uint64_t tiles, files, bytes;
     uint64_t triangles, instances; /* in the leaves; an instanced model's triangles do not count */
     uint64_t levels;               /* of the tree, the root included */
+    uint64_t reused;               /* of the tiles: kept from an earlier bake in the folder */
     uint64_t trees;                /* in a world's forest */
 } wold_bake_summary;
 
@@ -44,6 +46,8 @@ typedef struct wold_bake_desc {
     uint32_t
         depth; /* levels below the root, to WOLD_MAX_DEPTH; default 4. Layers may ask for more */
     wold_compression compression;
+
+    size_t clean; /* non-zero keeps nothing from an earlier bake; the result is the same */
 
     /* These are for wold_bake_world alone. */
     wold_carrier ground, forest; /* both default to WOLD_FIELD */

@@ -27,6 +27,9 @@ typedef struct wold_place {
 /* Whether a point belongs to a cell. Cells on the world's rim also take what lies beyond it. */
 WOLD_API bool wold_place_owns(const wold_place *place, double x, double y, double z);
 
+/* What it owns from above: its rect, made endless on the world's rim. */
+WOLD_API wold_rect wold_place_area(const wold_place *place);
+
 /* A layer's quick answer about a cell, before anything is built. It starts out all zero. */
 typedef struct wold_survey {
     bool occupied; /* there may be content; a cell that turns out empty is dropped */
@@ -77,6 +80,11 @@ WOLD_API wold_status wold_output_set_fact(wold_output *output, const char *key, 
 /* Adds a line to the tileset's copyright and to CREDITS.txt. */
 WOLD_API wold_status wold_output_credit(wold_output *output, const char *credit, wold_error *err);
 
+/* For files beside the tiles that are slow to make. True if the earlier bake wrote them all under
+ * this fingerprint, in which case they are kept. If false, write them. */
+WOLD_API bool wold_output_reuse(wold_output *output, const char *const *names, size_t count,
+                                uint64_t fingerprint);
+
 /* The callbacks run in the order below, and each may be NULL. */
 typedef struct wold_layer_desc {
     size_t struct_size;
@@ -85,11 +93,17 @@ typedef struct wold_layer_desc {
     /* The content lies on the ground. It then stays in the lowest cell of a column, with the
      * ground, however tall the land is. Default true. */
     bool draped;
+    /* build has effects beyond its tile, so a re-bake calls it for a leaf that it keeps too. */
+    bool builds_every_leaf;
     /* Once, layer by layer, so a layer may use what those before it prepared. */
     wold_status (*prepare)(void *state, wold_output *output, wold_error *err);
     /* For each cell, from any thread. Without it the layer has no tiles. */
     void (*survey)(void *state, const wold_place *place, wold_survey *survey);
-    /* For each tile that the layer occupies, from any thread. */
+    /* For each tile that the layer occupies, before it has content, from any thread: a hash of all
+     * that build would read, other than the tile's place and what earlier layers add. A re-bake
+     * keeps a tile whose layers all answer as before. 0, or no callback, never matches. */
+    uint64_t (*fingerprint)(void *state, const wold_tile *tile);
+    /* For each such tile that is not kept, from any thread. */
     wold_status (*build)(void *state, wold_tile *tile, wold_error *err);
     /* Once, while tiles are being built: for files that stand beside them. */
     wold_status (*write_files)(void *state, wold_output *output, wold_error *err);

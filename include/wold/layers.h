@@ -26,6 +26,10 @@ typedef struct wold_heightfield_desc {
      * triangle, as three corners of x, y, z, is left out. */
     bool (*has_openings)(const void *user, wold_rect area, double spacing);
     bool (*is_open)(const void *user, const double corners[9], double spacing);
+    /* A hash of all that the height source and the callbacks answer in an area, at this spacing
+     * and finer ones. Without it, a re-bake keeps tiles only if there are no other callbacks and
+     * wold_height_fingerprint knows the source. */
+    uint64_t (*fingerprint)(const void *user, wold_rect area, double spacing);
 } wold_heightfield_desc;
 
 WOLD_API void wold_heightfield_desc_init(wold_heightfield_desc *desc, size_t size);

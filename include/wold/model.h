@@ -63,6 +63,9 @@ WOLD_API wold_part wold_model_part(const wold_model *model, size_t index);
 /* For an empty model, min is above max. */
 WOLD_API wold_box wold_model_bounds(const wold_model *model);
 
+/* A hash of its triangles and materials, for a layer's fingerprint. */
+WOLD_API uint64_t wold_model_fingerprint(const wold_model *model);
+
 /* One placing of a model. */
 typedef struct wold_instance {
     double position[3]; /* of the model's origin, in the world */

@@ -20,6 +20,12 @@ WOLD_API wold_status wold_project_save(const wold_project *project, const char *
                                        wold_error *err);
 WOLD_API void wold_project_destroy(wold_project *project);
 
+/* Calls visit with each file that the project names, as a path from the working folder. */
+WOLD_API wold_status wold_project_each_file(const wold_project *project,
+                                            wold_status (*visit)(void *user, const char *path,
+                                                                 wold_error *err),
+                                            void *user, wold_error *err);
+
 /* A key names a value by its place, such as "roads[0].maximumGrade". Setting one makes the objects
  * that lead to it, and an index one past a list's end appends. Values are checked when a world is
  * compiled. */

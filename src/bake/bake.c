@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bake/tree.h"
+#include "bake/cache.h"
+#include "bake/octree.h"
 #include "bake/world_bake.h"
 #include "core/context.h"
 #include "core/error.h"
@@ -33,6 +34,7 @@ typedef struct bake {
     wold_bake_desc desc;
     wold_bake_summary summary;
     wold_staging *staging;
+    wold_cache cache;
     wold_output output;
 } bake;
 
@@ -113,18 +115,14 @@ static wold_status state_facts(bake *b, wold_error *err)
     return wold_output_set_extra(&b->output, "bakedBy", maker, err);
 }
 
-static wold_status write_staged(void *user, const char *name, const void *bytes, size_t size,
-                                wold_error *err)
-{
-    return wold_staging_write(user, name, bytes, size, err);
-}
-
 static wold_status run(bake *b, wold_error *err)
 {
     WOLD_TRY(check(b, err));
     WOLD_TRY(wold_staging_open(b->ctx, b->desc.output, &b->staging, err));
     WOLD_TRY(check_room(b, err));
-    WOLD_TRY(wold_output_open(&b->output, b->ctx, write_staged, b->staging, err));
+    WOLD_TRY(wold_cache_open(&b->cache, b->ctx, b->staging, b->desc.clean != 0, err));
+    WOLD_TRY(wold_output_open(&b->output, b->ctx, NULL, NULL, err));
+    b->output.cache = &b->cache;
     WOLD_TRY(state_facts(b, err));
     const wold_bake_job job = {b->extent, b->desc.depth, b->desc.layers, b->desc.layer_count,
                                b->desc.compression != WOLD_COMPRESS_NONE};
@@ -132,6 +130,7 @@ static wold_status run(bake *b, wold_error *err)
                       : wold_baker_run(&job, &b->output, &b->summary, err));
     WOLD_TRY(wold_check_cancel(b->ctx, err));
     wold_progress(b->ctx, "publish", 0, 1);
+    WOLD_TRY(wold_cache_save(&b->cache, err));
     return wold_staging_publish(b->staging, err);
 }
 
@@ -145,6 +144,7 @@ static wold_status bake_into_folder(bake *b, const wold_bake_desc *desc, wold_ba
         WOLD_TRY(wold_desc_read(&(wold_bake_summary){0}, sizeof *summary, summary, err));
     const wold_status status = run(b, err);
     wold_output_close(&b->output);
+    wold_cache_close(&b->cache);
     wold_staging_close(b->staging);
     if (summary && status == WOLD_OK)
         wold_desc_init(summary, summary->struct_size, &b->summary, sizeof b->summary);

@@ -3,132 +3,146 @@
  * the thread count alone. */
 #include "bake/baker.h"
 
-#include <stdio.h>
+#include <string.h>
 
+#include "bake/results.h"
+#include "bake/reuse.h"
 #include "bake/tile.h"
 #include "core/context.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/jobs.h"
 #include "core/maths.h"
 #include "mesh/ground.h"
 
-/* A parent's error is at least this much above its children's, in metres. */
+/* A parent's error is at least this much above its children's, in metres. That also covers what
+ * rounding the vertices and the figure itself could lose. */
 #define ERROR_STEP 0.01
 
 typedef struct baker {
     const wold_bake_job *job;
     wold_output *output;
-    wold_tree tree;
-    wold_tileset_tile *tiles; /* one for each node */
+    wold_octree tree;
+    wold_result *results; /* one for each node */
     atomic_size_t done;
-    atomic_uint_fast64_t written, triangles, instances;
 } baker;
 
-/* For each level above, how far that ancestor's ground lies from the leaves' at worst. */
-typedef struct gaps {
-    double at_level[WOLD_MAX_LEVELS];
-} gaps;
-
-/* A built tile whose children are being built. */
+/* A tile whose children are being built. */
 typedef struct family {
     baker *baker;
     const struct family *elders;
     const wold_node *node;
     const wold_patch *ground; /* or NULL */
-    gaps of_child[8];
 } family;
 
-static wold_status bake_node(baker *b, size_t index, const family *elders, gaps *found,
-                             wold_error *err);
+static wold_status bake_node(baker *b, size_t index, const family *elders, wold_error *err);
 
 static wold_status bake_child(void *work, size_t child, wold_error *err)
 {
-    family *f = work;
-    return bake_node(f->baker, f->node->first_child + child, f, &f->of_child[child], err);
+    const family *f = work;
+    return bake_node(f->baker, f->node->first_child + child, f, err);
 }
 
-static void count_leaf(baker *b, const wold_tile *tile)
+static void count_leaf(const wold_tile *tile, wold_result *result)
 {
     for (size_t i = 0; i < wold_model_part_count(tile->model); i++)
-        b->triangles += wold_model_part(tile->model, i).index_count / 3;
-    for (size_t i = 0; i < tile->placings.count; i++)
-        b->instances += tile->placings.items[i].count;
+        result->triangles += wold_model_part(tile->model, i).index_count / 3;
+    for (const wold_placing *p = tile->placings.items;
+         p && p < tile->placings.items + tile->placings.count; p++) {
+        result->instances += p->count;
+        result->trees += strncmp(p->name, "tree", 4) == 0 ? p->count : 0;
+    }
 }
 
-static wold_status write_content(baker *b, const wold_tile *tile, wold_tileset_tile *entry,
+static wold_status write_content(const baker *b, const wold_tile *tile, wold_result *result,
                                  wold_error *err)
 {
-    entry->box = wold_tile_bounds(tile, b->job->compress);
-    entry->has_content = !wold_box_is_empty(&entry->box);
-    if (!entry->has_content)
+    result->own_box = wold_tile_bounds(tile, b->job->compress);
+    result->own_error = tile->error;
+    result->has_ground = wold_tile_ground(tile) != NULL;
+    if (wold_box_is_empty(&result->own_box))
         return WOLD_OK;
-    b->written++;
     if (tile->leaf)
-        count_leaf(b, tile);
+        count_leaf(tile, result);
     if (b->job->take_tile)
         return b->job->take_tile(b->job->user, tile, err);
-    char name[sizeof entry->name + 8];
-    snprintf(name, sizeof name, "%s.glb", entry->name);
     wold_buffer glb = {b->tree.ctx};
     wold_status status = wold_tile_encode(tile, b->job->compress, &glb, err);
     if (status == WOLD_OK)
-        status = wold_output_write(b->output, name, glb.bytes, glb.size, err);
+        status = wold_write_file(b->output, wold_name_of_tile(tile->place.cell, ".glb").text,
+                                 result->print, glb.bytes, glb.size, err);
     wold_buffer_free(&glb);
     return status;
 }
 
-/* Grows a tile's box and error to cover its finished children. */
-static void gather_children(const family *f, const wold_tile *tile, wold_tileset_tile *entry,
-                            gaps *found)
+/* Sets a tile's box, error and gaps from its own and its finished children's. */
+static void gather(const family *f, bool leaf, wold_result *result)
 {
+    result->box = result->own_box;
+    result->error = 0;
+    memset(result->gaps, 0, sizeof result->gaps);
+    for (const family *elder = f->elders; leaf && f->ground && elder; elder = elder->elders)
+        if (elder->ground)
+            result->gaps[elder->node->cell.level] =
+                (float)wold_ground_gap(f->ground, elder->ground);
     const uint32_t level = f->node->cell.level;
     for (uint32_t i = 0; i < f->node->child_count; i++) {
-        const wold_tileset_tile *child = &f->baker->tiles[f->node->first_child + i];
+        const wold_result *child = &f->baker->results[f->node->first_child + i];
         for (uint32_t above = 0; above < level; above++)
-            found->at_level[above] =
-                wold_max(found->at_level[above], f->of_child[i].at_level[above]);
+            result->gaps[above] = (float)wold_max(result->gaps[above], child->gaps[above]);
         if (wold_box_is_empty(&child->box))
             continue;
-        wold_box_merge(&entry->box, &child->box);
-        /* The step also covers what rounding the vertices and this figure could lose. */
-        const double own = wold_max(tile->error, f->of_child[i].at_level[level]);
-        entry->error = wold_max(entry->error, wold_max(own, child->error) + ERROR_STEP);
+        wold_box_merge(&result->box, &child->box);
+        const double own = wold_max(result->own_error, child->gaps[level]);
+        result->error = wold_max(result->error, wold_max(own, child->error) + ERROR_STEP);
     }
 }
 
-static wold_status finish_node(baker *b, size_t index, wold_tile *tile, const family *elders,
-                               gaps *found, wold_error *err)
+static uint64_t print_of_ground_above(const family *elders, wold_rect area)
 {
-    wold_tileset_tile *entry = &b->tiles[index];
-    WOLD_TRY(write_content(b, tile, entry, err));
+    uint64_t print = WOLD_PRINT_START;
+    for (; elders; elders = elders->elders)
+        print = elders->ground ? wold_patch_print(print, elders->ground, area)
+                               : wold_print_number(print, 0);
+    return print;
+}
+
+static wold_status bake_family(family *f, wold_tile *tile, wold_result *result, wold_error *err)
+{
+    baker *b = f->baker;
+    /* A kept tile's ground is needed again, for measuring. */
+    if (!result->kept || result->has_ground || wold_builds_for_effect(&b->tree, f->node))
+        WOLD_TRY(wold_tile_build(tile, f->node, err));
+    if (!result->kept)
+        WOLD_TRY(write_content(b, tile, result, err));
     wold_tile_drop_content(tile);
-    family f = {b, elders, &b->tree.nodes.items[index], wold_tile_ground(tile)};
-    for (const family *elder = elders; tile->leaf && f.ground && elder; elder = elder->elders)
-        if (elder->ground)
-            found->at_level[elder->node->cell.level] = wold_ground_gap(f.ground, elder->ground);
-    WOLD_TRY(wold_parallel_for(b->tree.ctx, f.node->child_count, bake_child, &f, err));
-    gather_children(&f, tile, entry, found);
+    f->ground = wold_tile_ground(tile);
+    WOLD_TRY(wold_parallel_for(b->tree.ctx, f->node->child_count, bake_child, f, err));
+    gather(f, tile->leaf, result);
     return WOLD_OK;
 }
 
-static wold_status bake_node(baker *b, size_t index, const family *elders, gaps *found,
-                             wold_error *err)
+static size_t subtree_size(const wold_octree *tree, const wold_node *node)
+{
+    size_t size = 1;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        size += subtree_size(tree, &tree->nodes.items[node->first_child + i]);
+    return size;
+}
+
+static wold_status bake_node(baker *b, size_t index, const family *elders, wold_error *err)
 {
     const wold_node *node = &b->tree.nodes.items[index];
-    const wold_cell cell = node->cell;
-    wold_tileset_tile *entry = &b->tiles[index];
-    *entry = (wold_tileset_tile){.box = wold_box_empty(),
-                                 .first_child = node->first_child,
-                                 .child_count = node->child_count};
-    snprintf(entry->name, sizeof entry->name, cell.y ? "t_%u_%u_%u_%u" : "t_%u_%u_%u", cell.level,
-             cell.x, cell.z, cell.y);
-    wold_progress(b->tree.ctx, "tiles", ++b->done, b->tree.nodes.count);
-    if (!node->layers)
+    wold_result *result = &b->results[index];
+    wold_tile tile = wold_tile_start(&b->tree, node);
+    const uint64_t above = print_of_ground_above(elders, tile.place.rect);
+    const bool done = !node->layers || (result->tree_kept && result->above == above);
+    result->above = above;
+    wold_progress(b->tree.ctx, "tiles", b->done += done ? subtree_size(&b->tree, node) : 1,
+                  b->tree.nodes.count);
+    if (done)
         return WOLD_OK;
-    wold_tile tile;
-    wold_status status = wold_tile_build(&b->tree, node, &tile, err);
-    if (status == WOLD_OK)
-        status = finish_node(b, index, &tile, elders, found, err);
+    const wold_status status = bake_family(&(family){b, elders, node}, &tile, result, err);
     wold_tile_free(&tile);
     return status;
 }
@@ -137,10 +151,42 @@ static wold_status bake_node(baker *b, size_t index, const family *elders, gaps 
 static wold_status write_part(void *work, size_t index, wold_error *err)
 {
     baker *b = work;
-    if (index == b->job->layer_count)
-        return bake_node(b, 0, NULL, &(gaps){0}, err);
-    const wold_layer_desc *layer = &b->job->layers[index]->desc;
-    return layer->write_files ? layer->write_files(layer->state, b->output, err) : WOLD_OK;
+    const wold_bake_job *job = b->job;
+    if (index < job->layer_count) {
+        const wold_layer_desc *layer = &job->layers[index]->desc;
+        return layer->write_files ? layer->write_files(layer->state, b->output, err) : WOLD_OK;
+    }
+    const double settings[] = {job->extent, job->depth, job->compress};
+    WOLD_TRY(wold_results_start(&b->tree,
+                                wold_print_bytes(WOLD_PRINT_START, settings, sizeof settings),
+                                b->output, b->results, err));
+    return bake_node(b, 0, NULL, err);
+}
+
+static wold_status write_tileset(const baker *b, wold_error *err)
+{
+    const size_t count = b->tree.nodes.count;
+    wold_tileset_tile *tiles = wold_alloc(b->tree.ctx, count, sizeof *tiles);
+    if (!tiles)
+        return wold_no_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        const wold_node *node = &b->tree.nodes.items[i];
+        const wold_result *result = &b->results[i];
+        tiles[i] = (wold_tileset_tile){"",
+                                       result->box,
+                                       result->error,
+                                       !wold_box_is_empty(&result->own_box),
+                                       node->first_child,
+                                       node->child_count};
+        memcpy(tiles[i].name, wold_name_of_tile(node->cell, "").text, sizeof tiles[i].name);
+    }
+    /* A tileset needs a root even when no tile has content. */
+    const double half = b->job->extent / 2;
+    if (wold_box_is_empty(&b->results->box))
+        tiles->box = (wold_box){{-half, 0, -half}, {half, 0, half}};
+    const wold_status status = wold_output_finish(b->output, tiles, b->job->transform, err);
+    wold_free(b->tree.ctx, tiles);
+    return status;
 }
 
 static wold_status run(baker *b, wold_error *err)
@@ -156,9 +202,9 @@ static wold_status run(baker *b, wold_error *err)
         WOLD_TRY(layer->prepare(layer->state, b->output, err));
     }
     wold_progress(ctx, "tiles", 0, 1);
-    WOLD_TRY(wold_tree_plan(&b->tree, err));
-    b->tiles = wold_alloc(ctx, b->tree.nodes.count, sizeof *b->tiles);
-    if (!b->tiles)
+    WOLD_TRY(wold_octree_plan(&b->tree, err));
+    b->results = wold_alloc(ctx, b->tree.nodes.count, sizeof *b->results);
+    if (!b->results)
         return wold_no_memory(err);
     WOLD_TRY(wold_parallel_for(ctx, job->layer_count + 1, write_part, b, err));
 
@@ -168,11 +214,25 @@ static wold_status run(baker *b, wold_error *err)
         if (layer->finish)
             WOLD_TRY(layer->finish(layer->state, b->output, err));
     }
-    /* A tileset needs a root even when no tile has content. */
-    if (wold_box_is_empty(&b->tiles->box))
-        b->tiles->box = (wold_box){{-job->extent / 2, 0, -job->extent / 2},
-                                   {job->extent / 2, 0, job->extent / 2}};
-    return wold_output_finish(b->output, b->tiles, job->transform, err);
+    wold_results_save(&b->tree, b->output, b->results);
+    return write_tileset(b, err);
+}
+
+static void summarise(const baker *b, wold_bake_summary *summary)
+{
+    *summary =
+        (wold_bake_summary){sizeof *summary, .files = b->output->files, .bytes = b->output->bytes};
+    for (size_t i = 0; i < b->tree.nodes.count; i++) {
+        const wold_result *result = &b->results[i];
+        if (wold_box_is_empty(&result->own_box))
+            continue;
+        summary->tiles++;
+        summary->reused += result->kept;
+        summary->triangles += result->triangles;
+        summary->instances += result->instances;
+        summary->trees += result->trees;
+        summary->levels = b->tree.nodes.items[i].cell.level + 1;
+    }
 }
 
 wold_status wold_baker_run(const wold_bake_job *job, wold_output *output,
@@ -181,17 +241,9 @@ wold_status wold_baker_run(const wold_bake_job *job, wold_output *output,
     wold_context *ctx = output->arena.ctx;
     baker b = {job, output, {ctx, job->extent, job->depth, job->layers, job->layer_count}};
     const wold_status status = run(&b, err);
-    if (status == WOLD_OK) {
-        summary->tiles = b.written;
-        summary->files = output->files;
-        summary->bytes = output->bytes;
-        summary->triangles = b.triangles;
-        summary->instances = b.instances;
-        for (size_t i = 0; i < b.tree.nodes.count; i++)
-            if (b.tiles[i].has_content)
-                summary->levels = b.tree.nodes.items[i].cell.level + 1;
-    }
-    wold_free(ctx, b.tiles);
+    if (status == WOLD_OK)
+        summarise(&b, summary);
+    wold_free(ctx, b.results);
     WOLD_VEC_FREE(ctx, &b.tree.nodes);
     return status;
 }

@@ -19,7 +19,7 @@ typedef struct wold_bake_job {
     void *user;
 } wold_bake_job;
 
-/* Fills the summary, but for its trees. */
+/* The summary's trees are those in tiles. */
 wold_status wold_baker_run(const wold_bake_job *job, wold_output *output,
                            wold_bake_summary *summary, wold_error *err);
 

@@ -4,6 +4,7 @@
 #include "bake/forest.h"
 #include "bake/output.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/jobs.h"
 #include "vegetation/art/textures.h"
 
@@ -33,11 +34,32 @@ static wold_status write_canvas(const writing *w, const char *name, const char *
     return wold_output_png(w->output, wold_forest_file_name(name, part).name, &image, err);
 }
 
+/* The names that write_species writes. */
+bool wold_forest_reuse_species(const wold_scene *scene, const wold_baked_species *species,
+                               wold_output *output)
+{
+    static const char *const of_table[] = {"foliage.png", "bark.png", "impostor.png", "crown.png",
+                                           "mesh.npz"};
+    static const char *const of_tiles[] = {"foliage.png", "cards.png", "bark.png"};
+    const bool in_tiles = scene->forest_in_tiles;
+    const size_t count =
+        in_tiles ? 2 + (species->plan->kind == WOLD_OWN_TREE) : WOLD_COUNT(of_table);
+    wold_forest_file files[WOLD_COUNT(of_table)];
+    const char *names[WOLD_COUNT(of_table)];
+    for (size_t i = 0; i < count; i++) {
+        files[i] = wold_forest_file_name(species->plan->name, in_tiles ? of_tiles[i] : of_table[i]);
+        names[i] = files[i].name;
+    }
+    return wold_output_reuse(output, names, count, wold_print_number(species->print, in_tiles));
+}
+
 static wold_status write_species(const writing *w, wold_baked_species *species, wold_error *err)
 {
     wold_tree_art *art = &species->art;
     const char *name = species->plan->name;
     const bool in_tiles = w->forest->scene->forest_in_tiles;
+    if (species->files_kept)
+        return WOLD_OK;
     WOLD_TRY(wold_tree_art_draw_impostors(art, err));
     if (in_tiles && species->plan->kind != WOLD_OWN_TREE) {
         WOLD_TRY(write_canvas(w, name, "foliage.png", &species->light.leaves, err));
@@ -58,6 +80,9 @@ static wold_status write_species(const writing *w, wold_baked_species *species, 
 static wold_status write_cover(const writing *w, const wold_cover *cover, wold_arena *arena,
                                wold_error *err)
 {
+    const wold_forest_file file = wold_forest_file_name(cover->name, "cover.png");
+    if (wold_output_reuse(w->output, &(const char *){file.name}, 1, WOLD_PRINT_START))
+        return WOLD_OK;
     const wold_canvas card = wold_canvas_make(arena, COVER_SIDE, COVER_SIDE);
     if (!card.pixels)
         return wold_no_memory(err);

@@ -2,12 +2,38 @@
 #include <string.h>
 
 #include "bake/forest.h"
+#include "bake/reuse.h"
+#include "core/error.h"
+#include "core/fingerprint.h"
+#include "core/jobs.h"
 #include "format/npz.h"
 
-static wold_status write_arrays(wold_context *ctx, const char *name, const wold_npy *arrays,
-                                size_t count, wold_output *output, wold_error *err)
+#define TABLE_FILE "trees.npz"
+
+enum {
+    POSITIONS,
+    YAWS,
+    HEIGHTS,
+    SPECIES,
+    COLUMNS
+};
+enum {
+    NOTE_CHECKSUM,
+    NOTE_TREES
+};
+
+/* Each column of the table has a piece for each row of the forest. */
+typedef struct table {
+    wold_forest *forest;
+    wold_output *output;
+    size_t rows;
+    wold_piece *pieces;
+} table;
+
+static wold_status write_arrays(const char *name, const wold_npy *arrays, size_t count,
+                                wold_output *output, wold_error *err)
 {
-    wold_buffer file = {ctx};
+    wold_buffer file = {output->arena.ctx};
     wold_status status = wold_npz_write(arrays, count, &file, err);
     if (status == WOLD_OK)
         status = wold_output_write(output, name, file.bytes, file.size, err);
@@ -15,72 +41,101 @@ static wold_status write_arrays(wold_context *ctx, const char *name, const wold_
     return status;
 }
 
-typedef enum column_kind {
-    POSITIONS,
-    YAWS,
-    HEIGHTS,
-    SPECIES
-} column_kind;
-
-typedef struct table_column {
-    const wold_trees *trees;
-    column_kind kind;
-    size_t row, next; /* how far it has been written */
-} table_column;
-
-static inline void put_value(column_kind kind, const wold_tree *tree, void *values, size_t i)
+static wold_status pack_row(const table *t, size_t row, wold_error *err)
 {
-    if (kind == POSITIONS)
-        memcpy((float *)values + 3 * i, (float[]){tree->x, tree->y, tree->z}, 12);
-    else if (kind == YAWS)
-        ((float *)values)[i] = (float)tree->yaw * WOLD_TREE_YAW_STEP;
-    else if (kind == HEIGHTS)
-        ((float *)values)[i] = (float)tree->height * WOLD_TREE_HEIGHT_STEP;
-    else
-        ((int32_t *)values)[i] = tree->species;
-}
-
-static void fill_column(void *cursor, void *values, size_t rows)
-{
-    table_column column = *(table_column *)cursor;
-    for (size_t done = 0; done < rows;) {
-        const wold_tree *trees = column.trees->rows[column.row].trees.items;
-        const size_t count = column.trees->rows[column.row].trees.count;
-        for (; column.next < count && done < rows; column.next++)
-            if (!isnan(trees[column.next].y))
-                put_value(column.kind, &trees[column.next], values, done++);
-        if (column.next == count) {
-            column.row++;
-            column.next = 0;
-        }
+    wold_context *ctx = t->forest->scene->ctx;
+    const wold_tree_row *trees = &t->forest->trees.rows[row];
+    const size_t most = trees->trees.count;
+    float *positions = wold_alloc(ctx, most, 6 * sizeof(float));
+    if (!positions)
+        return wold_no_memory(err);
+    float *yaws = positions + 3 * most, *heights = yaws + most;
+    int32_t *species = (int32_t *)(heights + most);
+    size_t count = 0;
+    for (size_t i = 0; i < most; i++) {
+        const wold_tree *tree = &trees->trees.items[i];
+        memcpy(positions + 3 * count, (float[]){tree->x, tree->y, tree->z}, 3 * sizeof(float));
+        yaws[count] = (float)tree->yaw * WOLD_TREE_YAW_STEP;
+        heights[count] = (float)tree->height * WOLD_TREE_HEIGHT_STEP;
+        species[count] = tree->species;
+        count += !isnan(tree->y);
     }
-    *(table_column *)cursor = column;
+    const void *columns[COLUMNS] = {positions, yaws, heights, species};
+    for (size_t column = 0; column < COLUMNS; column++) {
+        wold_piece *piece = &t->pieces[column * t->rows + row];
+        wold_buffer_truncate(&piece->bytes, 0);
+        piece->notes[NOTE_CHECKSUM] =
+            wold_npy_pack(columns[column], count * (column == POSITIONS ? 12 : 4), &piece->bytes);
+        piece->notes[NOTE_TREES] = (double)count;
+    }
+    wold_free(ctx, positions);
+    return WOLD_OK;
 }
 
-wold_status wold_forest_write_table(const wold_forest *forest, wold_output *output, wold_error *err)
+static wold_status make_row(void *work, size_t row, wold_error *err)
 {
-    const wold_trees *trees = &forest->trees;
-    const size_t count = forest->scene->tree_count;
-    const wold_npy arrays[] = {
-        {"positions", WOLD_NPY_FLOAT32, count, 3, fill_column, &(table_column){trees, POSITIONS}},
-        {"yaws", WOLD_NPY_FLOAT32, count, 0, fill_column, &(table_column){trees, YAWS}},
-        {"heights", WOLD_NPY_FLOAT32, count, 0, fill_column, &(table_column){trees, HEIGHTS}},
-        {"species", WOLD_NPY_INT32, count, 0, fill_column, &(table_column){trees, SPECIES}},
+    const table *t = work;
+    /* Trees on tiled ground stand wherever this bake's leaves have just put them. */
+    const uint64_t print =
+        t->forest->scene->ground_in_tiles ? WOLD_PRINT_UNKNOWN : t->forest->rows[row].print;
+    bool kept = true;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        wold_piece *piece = &t->pieces[column * t->rows + row];
+        piece->print = wold_print_number(print, (double)column);
+        kept = kept && wold_recall_piece(t->output, TABLE_FILE, piece);
+    }
+    if (kept)
+        return WOLD_OK;
+    WOLD_TRY(wold_forest_plant_row(t->forest, row, err));
+    return pack_row(t, row, err);
+}
+
+static wold_status write_table(table *t, wold_npy_stretch *stretches, wold_error *err)
+{
+    WOLD_TRY(wold_parallel_for(t->forest->scene->ctx, t->rows, make_row, t, err));
+    for (size_t i = 0; i < COLUMNS * t->rows; i++) {
+        const wold_piece *piece = &t->pieces[i];
+        stretches[i] = (wold_npy_stretch){&piece->bytes, wold_piece_count(piece, NOTE_TREES),
+                                          wold_piece_count(piece, NOTE_CHECKSUM)};
+        t->forest->scene->tree_count += i < t->rows ? stretches[i].rows : 0;
+    }
+    const wold_npy arrays[COLUMNS] = {
+        {"positions", WOLD_NPY_FLOAT32, 3, stretches + POSITIONS * t->rows, t->rows},
+        {"yaws", WOLD_NPY_FLOAT32, 0, stretches + YAWS * t->rows, t->rows},
+        {"heights", WOLD_NPY_FLOAT32, 0, stretches + HEIGHTS * t->rows, t->rows},
+        {"species", WOLD_NPY_INT32, 0, stretches + SPECIES * t->rows, t->rows},
     };
-    return write_arrays(forest->scene->ctx, "trees.npz", arrays, WOLD_COUNT(arrays), output, err);
+    WOLD_TRY(write_arrays(TABLE_FILE, arrays, COLUMNS, t->output, err));
+    for (size_t i = 0; i < COLUMNS * t->rows; i++)
+        wold_remember_piece(t->output, TABLE_FILE, &t->pieces[i], stretches[i].offset);
+    return WOLD_OK;
 }
 
-/* One member of each item of an array. */
-typedef struct gather {
-    const void *items;
-    size_t count, stride, offset, size;
-} gather;
-
-static void fill_gathered(void *cursor, void *values, size_t rows)
+wold_status wold_forest_write_table(wold_forest *forest, wold_output *output, wold_error *err)
 {
-    gather *g = cursor;
-    for (size_t i = 0; i < rows; i++, g->offset += g->stride)
-        memcpy((char *)values + i * g->size, (const char *)g->items + g->offset, g->size);
+    wold_context *ctx = forest->scene->ctx;
+    const size_t rows = forest->trees.blocks.rows;
+    table t = {forest, output, rows, wold_pieces_new(ctx, COLUMNS * rows)};
+    wold_npy_stretch *stretches = WOLD_NEW(ctx, wold_npy_stretch, COLUMNS * rows);
+    const wold_status status =
+        t.pieces && stretches ? write_table(&t, stretches, err) : wold_no_memory(err);
+    wold_free(ctx, stretches);
+    wold_pieces_free(ctx, t.pieces, COLUMNS * rows);
+    return status;
+}
+
+/* Packs one member of each item of an array. */
+static wold_npy_stretch pack_member(const void *items, size_t count, size_t stride, size_t offset,
+                                    size_t size, wold_buffer *out)
+{
+    char *values = wold_alloc(out->ctx, count, size);
+    for (size_t i = 0; values && i < count; i++)
+        memcpy(values + i * size, (const char *)items + i * stride + offset, size);
+    const wold_npy_stretch stretch = {out, count,
+                                      values ? wold_npy_pack(values, count * size, out) : 0};
+    out->failed |= !values;
+    wold_free(out->ctx, values);
+    return stretch;
 }
 
 wold_status wold_forest_write_mesh(wold_context *ctx, const wold_baked_species *species,
@@ -103,18 +158,25 @@ wold_status wold_forest_write_mesh(wold_context *ctx, const wold_baked_species *
                               {{0.001F, -0.01F, 0}, {0, 1, 0}}};
     const wold_shape sliver = {{corners, 3}, {(uint32_t[]){0, 1, 2}, 3}};
     const wold_shape *solid = species->art.solid.indices.count ? &species->art.solid : &sliver;
-    gather gathers[2 * WOLD_COUNT(members)];
     wold_npy arrays[2 * WOLD_COUNT(members)];
+    wold_npy_stretch stretches[WOLD_COUNT(arrays)];
+    wold_buffer packed[WOLD_COUNT(arrays)];
     for (size_t i = 0; i < WOLD_COUNT(arrays); i++) {
         const size_t part = i / WOLD_COUNT(members), m = i % WOLD_COUNT(members);
         const wold_shape *shape = part ? &species->art.foliage : solid;
-        gathers[i] = members[m].columns
-                         ? (gather){shape->vertices.items, shape->vertices.count,
-                                    sizeof(wold_vertex), members[m].offset, members[m].size}
-                         : (gather){shape->indices.items, shape->indices.count, 4, 0, 4};
-        arrays[i] = (wold_npy){members[m].names[part], members[m].type, gathers[i].count,
-                               members[m].columns,     fill_gathered,   &gathers[i]};
+        packed[i] = (wold_buffer){ctx};
+        stretches[i] =
+            members[m].columns
+                ? pack_member(shape->vertices.items, shape->vertices.count, sizeof(wold_vertex),
+                              members[m].offset, members[m].size, &packed[i])
+                : pack_member(shape->indices.items, shape->indices.count, 4, 0, 4, &packed[i]);
+        arrays[i] = (wold_npy){members[m].names[part], members[m].type, members[m].columns,
+                               &stretches[i], 1};
     }
-    return write_arrays(ctx, wold_forest_file_name(species->plan->name, "mesh.npz").name, arrays,
-                        WOLD_COUNT(arrays), output, err);
+    const wold_status status =
+        write_arrays(wold_forest_file_name(species->plan->name, "mesh.npz").name, arrays,
+                     WOLD_COUNT(arrays), output, err);
+    for (size_t i = 0; i < WOLD_COUNT(arrays); i++)
+        wold_buffer_free(&packed[i]);
+    return status;
 }

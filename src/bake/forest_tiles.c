@@ -4,7 +4,6 @@
 #include "bake/forest.h"
 #include "core/blocks.h"
 #include "core/error.h"
-#include "core/random.h"
 
 enum {
     MAX_MODELS = 8192,    /* in one tile */
@@ -17,40 +16,18 @@ enum {
 #define CARD_ERROR 0.2       /* of a tree's height */
 #define SHALLOWEST 0.25      /* metres above water that a tile's own ground must keep a trunk */
 
-/* A cell's trees: those on the world's rim take what lies beyond it. */
-static wold_rect owned_area(const wold_place *place)
-{
-    const double rim = place->extent / 2 - place->width / 2;
-    const wold_rect r = place->rect;
-    return (wold_rect){r.min_x < -rim ? -INFINITY : r.min_x, r.min_z < -rim ? -INFINITY : r.min_z,
-                       r.max_x > rim ? INFINITY : r.max_x, r.max_z > rim ? INFINITY : r.max_z};
-}
-
 static inline bool holds(wold_rect area, const wold_tree *tree)
 {
     return (tree->x >= area.min_x) & (tree->x < area.max_x) & (tree->z >= area.min_z) &
            (tree->z < area.max_z);
 }
 
-/* Stops counting once there are more than `enough`. */
-static size_t count_trees(const wold_forest *forest, const wold_place *place, size_t enough)
-{
-    const wold_rect area = owned_area(place);
-    size_t count = 0;
-    wold_tree_run run = {0};
-    while (count <= enough && wold_trees_next(&forest->trees, area, &run))
-        for (size_t i = 0; i < run.count && count <= enough; i++)
-            count += holds(area, &run.trees[i]);
-    return count;
-}
-
 void wold_forest_survey(void *state, const wold_place *place, wold_survey *survey)
 {
     const wold_forest *forest = state;
-    const size_t enough = forest->scene->forest_in_tiles ? MAX_MODELS : 0;
-    const size_t count = count_trees(forest, place, enough);
+    const double count = wold_forest_estimate(forest, wold_place_area(place));
     survey->occupied = count > 0;
-    survey->refine = enough && count > enough;
+    survey->refine = forest->scene->forest_in_tiles && count > MAX_MODELS;
 }
 
 /* MODELS, or a size of card. */
@@ -58,7 +35,8 @@ static int choose_detail(const wold_forest *forest, const wold_tile *tile)
 {
     const wold_place *place = wold_tile_place(tile);
     const bool close = place->cell.level >= place->depth || place->width <= MODELS_WITHIN;
-    if (wold_tile_is_leaf(tile) || (close && count_trees(forest, place, MAX_MODELS) <= MAX_MODELS))
+    if (wold_tile_is_leaf(tile) ||
+        (close && wold_forest_estimate(forest, wold_place_area(place)) <= MAX_MODELS))
         return MODELS;
     const double widest = ALL_CARDS_WITHIN * forest->scene->world->forest->spacing;
     int size = 0;
@@ -68,7 +46,7 @@ static int choose_detail(const wold_forest *forest, const wold_tile *tile)
 }
 
 typedef struct gathering {
-    const wold_forest *forest;
+    wold_forest *forest;
     const wold_patch *ground; /* the tile's own, or NULL where the field is drawn */
     float *water;             /* on the same grid, for a leaf with ground of its own; else NULL */
     int detail;               /* MODELS, or a size of card */
@@ -127,21 +105,17 @@ static inline wold_tree roughly(wold_tree tree)
     return tree;
 }
 
-/* One tree in 4 to the power of size, and always among those of the size below. */
-static inline bool stands_for_others(const wold_tree *tree, int size)
-{
-    const uint64_t lot = wold_hash_cell(0, (int64_t)(tree->x / WOLD_TREE_PLAN_STEP),
-                                        (int64_t)(tree->z / WOLD_TREE_PLAN_STEP));
-    return lot >> (64 - 2 * size) == 0;
-}
-
 static wold_status gather(gathering *g, wold_rect area, wold_error *err)
 {
+    const bool sparse = g->detail >= WOLD_SPARSE_SIZE;
+    if (!sparse)
+        WOLD_TRY(wold_forest_plant(g->forest, area, err));
     wold_tree_run run = {0};
-    while (wold_trees_next(&g->forest->trees, area, &run)) {
+    while (wold_trees_next(sparse ? &g->forest->sparse : &g->forest->trees, area, &run)) {
         for (size_t i = 0; i < run.count; i++) {
             wold_tree *tree = &run.trees[i];
-            if (!holds(area, tree) || (g->detail > 0 && !stands_for_others(tree, g->detail)))
+            if (!holds(area, tree) ||
+                (g->detail > 0 && !wold_tree_stands_for_others(tree, g->detail)))
                 continue;
             const wold_tree seated = {tree->x, seat(g, tree), tree->z, tree->height,
                                       0,       tree->species};
@@ -228,7 +202,7 @@ static wold_status fill_tile(gathering *g, wold_tile *tile, wold_error *err)
     wold_context *ctx = g->forest->scene->ctx;
     if (g->ground && wold_tile_is_leaf(tile))
         WOLD_TRY(sample_water(g, err));
-    WOLD_TRY(gather(g, owned_area(wold_tile_place(tile)), err));
+    WOLD_TRY(gather(g, wold_place_area(wold_tile_place(tile)), err));
     wold_instance *instances = wold_alloc(ctx, g->seated.count, sizeof *instances);
     const wold_status status = instances ? add_nodes(g, tile, instances, err) : wold_no_memory(err);
     wold_free(ctx, instances);
@@ -237,7 +211,7 @@ static wold_status fill_tile(gathering *g, wold_tile *tile, wold_error *err)
 
 wold_status wold_forest_build(void *state, wold_tile *tile, wold_error *err)
 {
-    const wold_forest *forest = state;
+    wold_forest *forest = state;
     /* For a table, all there is to do is to seat the trees on the leaves. */
     if (!forest->scene->forest_in_tiles && !wold_tile_is_leaf(tile))
         return WOLD_OK;

@@ -4,6 +4,7 @@
 
 #include "bake/ground_colour.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 #include "mesh/water.h"
 
@@ -62,26 +63,57 @@ static double along(const float *heights, size_t stride, size_t count, double po
     return wold_lerp(heights[i * stride], heights[(i + 1) * stride], position - (double)i);
 }
 
-/* How far a tile's edge stands above that of a neighbour `finer` levels below it (or above, if
- * negative), at worst. */
-static double edge_above(const heightfield *field, wold_arena *arena, const wold_patch *own,
-                         wold_side side, int finer)
+static bool runs_south(wold_side side)
 {
-    const wold_grid *grid = &own->grid;
-    const bool runs_south = side == WOLD_WEST || side == WOLD_EAST;
-    const double ratio = ldexp(1, finer), cells = grid->columns - 1.0;
-    const double start = (double)(runs_south ? grid->first_row : grid->first_column) * ratio;
-    const double across = (double)(runs_south ? grid->first_column : grid->first_row) +
+    return side == WOLD_WEST || side == WOLD_EAST;
+}
+
+/* The samples along a tile's side of a neighbour `finer` levels below it (or above, if negative).
+ */
+static wold_grid their_edge(const wold_grid *own, wold_side side, int finer)
+{
+    const bool south = runs_south(side);
+    const double ratio = ldexp(1, finer), cells = own->columns - 1.0;
+    const double start = (double)(south ? own->first_row : own->first_column) * ratio;
+    const double across = (double)(south ? own->first_column : own->first_row) +
                           (side == WOLD_EAST || side == WOLD_SOUTH ? cells : 0);
     const int64_t first = (int64_t)floor(start), line = (int64_t)(across * ratio);
     const uint32_t count = (uint32_t)((int64_t)ceil(start + cells * ratio) - first + 1);
-    const wold_grid edge = {grid->origin_x,
-                            grid->origin_z,
-                            grid->spacing / ratio,
-                            runs_south ? line : first,
-                            runs_south ? first : line,
-                            runs_south ? 1 : count,
-                            runs_south ? count : 1};
+    return (wold_grid){own->origin_x,        own->origin_z,        own->spacing / ratio,
+                       south ? line : first, south ? first : line, south ? 1 : count,
+                       south ? count : 1};
+}
+
+/* The levels that can be drawn beside each side of a tile, counted from its own. */
+typedef struct levels_beside {
+    int coarsest[4], finest[4]; /* none on the world's rim */
+} levels_beside;
+
+static levels_beside find_levels_beside(const wold_tile *tile)
+{
+    const wold_cell cell = wold_tile_place(tile)->cell;
+    const uint32_t lines[4] = {cell.x, cell.x + 1, cell.z, cell.z + 1};
+    uint32_t deepest[4];
+    wold_tile_neighbours(tile, deepest);
+    levels_beside levels;
+    for (int side = 0; side < 4; side++) {
+        /* A coarser level has an edge here only while this line's number stays whole. */
+        levels.coarsest[side] = deepest[side] ? -__builtin_ctz(lines[side]) : 1;
+        levels.finest[side] = (int)deepest[side] - (int)cell.level;
+    }
+    return levels;
+}
+
+/* How far a tile's edge stands above such a neighbour's, at worst. */
+static double edge_above(const heightfield *field, wold_arena *arena, const wold_patch *own,
+                         wold_side side, int finer)
+{
+    const wold_grid *grid = &own->grid, edge = their_edge(grid, side, finer);
+    const bool south = runs_south(side);
+    const size_t count = (size_t)edge.columns * edge.rows;
+    const double ratio = ldexp(1, finer), cells = grid->columns - 1.0;
+    const double start = south ? (double)grid->first_row * ratio - (double)edge.first_row
+                               : (double)grid->first_column * ratio - (double)edge.first_column;
     float *theirs = wold_arena_alloc(arena, count, sizeof(float));
     if (!theirs)
         return 0;
@@ -92,9 +124,8 @@ static double edge_above(const heightfield *field, wold_arena *arena, const wold
     double above = 0;
     for (int64_t i = 0; (double)i * step <= cells; i++) {
         const double position = (double)i * step;
-        above =
-            wold_max(above, along(ours, runs_south ? grid->columns : 1, grid->columns, position) -
-                                along(theirs, 1, count, start - (double)first + position * ratio));
+        above = wold_max(above, along(ours, south ? grid->columns : 1, grid->columns, position) -
+                                    along(theirs, 1, count, start + position * ratio));
     }
     return above;
 }
@@ -103,21 +134,46 @@ static double edge_above(const heightfield *field, wold_arena *arena, const wold
 static void add_skirts(const heightfield *field, wold_tile *tile, wold_arena *arena,
                        const wold_patch *own, wold_ground_mesh *mesh)
 {
-    const wold_cell cell = wold_tile_place(tile)->cell;
-    const uint32_t lines[4] = {cell.x, cell.x + 1, cell.z, cell.z + 1};
-    uint32_t deepest[4];
-    wold_tile_neighbours(tile, deepest);
+    const levels_beside levels = find_levels_beside(tile);
     for (wold_side side = WOLD_WEST; side <= WOLD_SOUTH; side++) {
-        if (!deepest[side])
+        if (levels.coarsest[side] > levels.finest[side])
             continue;
-        /* A coarser level has an edge here only while this line's number stays whole. */
         double depth = 0;
-        for (int finer = -__builtin_ctz(lines[side]); finer <= (int)deepest[side] - (int)cell.level;
-             finer++)
+        for (int finer = levels.coarsest[side]; finer <= levels.finest[side]; finer++)
             depth = wold_max(depth, finer ? edge_above(field, arena, own, side, finer) : 0);
         /* The margin hides the pinholes that rounding leaves between equal edges too. */
         wold_ground_mesh_add_skirt(mesh, &own->grid, side, depth + 0.02 + 0.02 * own->grid.spacing);
     }
+}
+
+static uint64_t print_of_area(const wold_heightfield_desc *desc, const wold_grid *grid)
+{
+    if (desc->fingerprint)
+        return desc->fingerprint(desc->user, wold_grid_rect(grid), grid->spacing);
+    return desc->paint || desc->is_open
+               ? WOLD_PRINT_UNKNOWN
+               : wold_height_fingerprint(desc->height, wold_grid_rect(grid), grid->spacing);
+}
+
+static uint64_t fingerprint(void *state, const wold_tile *tile)
+{
+    const wold_heightfield_desc *desc = &((const heightfield *)state)->desc;
+    const wold_grid grid = cell_grid(wold_tile_place(tile), desc->resolution),
+                    ringed = wold_grid_with_ring(&grid);
+    const levels_beside levels = find_levels_beside(tile);
+    uint64_t print = wold_print_bytes(print_of_area(desc, &ringed), &levels, sizeof levels);
+    /* A coarser neighbour's edge rests on samples beyond this tile. They are few, and a change far
+     * from them should not count, so it is their heights that go in. */
+    for (wold_side side = WOLD_WEST; side <= WOLD_SOUTH && print != WOLD_PRINT_UNKNOWN; side++)
+        for (int finer = levels.coarsest[side]; finer < 0 && finer <= levels.finest[side];
+             finer++) {
+            const wold_grid edge = their_edge(&grid, side, finer);
+            float heights[WOLD_MAX_RESOLUTION];
+            wold_height_sample_grid(desc->height, &edge, heights);
+            print = wold_print_bytes(print, heights,
+                                     (size_t)edge.columns * edge.rows * sizeof *heights);
+        }
+    return wold_print_number(wold_print_number(print, desc->water_level), (double)desc->resolution);
 }
 
 static void cut_openings(const wold_heightfield_desc *desc, const wold_tile *tile, double spacing,
@@ -213,6 +269,8 @@ static wold_status build(void *state, wold_tile *tile, wold_error *err)
 
 static wold_status write_files(void *state, wold_output *output, wold_error *err)
 {
+    if (wold_output_reuse(output, &(const char *){WOLD_GROUND_DETAIL_FILE}, 1, WOLD_PRINT_START))
+        return WOLD_OK;
     return wold_ground_write_detail(&((const heightfield *)state)->palette, output, err);
 }
 
@@ -247,6 +305,7 @@ wold_status wold_heightfield_layer_create(wold_context *ctx, const wold_heightfi
                                    field,
                                    .draped = true,
                                    .survey = survey,
+                                   .fingerprint = fingerprint,
                                    .build = build,
                                    .write_files = write_files,
                                    .destroy = destroy};

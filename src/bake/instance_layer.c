@@ -1,6 +1,7 @@
 #include <wold/layers.h>
 
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 #include "core/rect_index.h"
 
@@ -9,6 +10,7 @@ typedef struct instance_layer {
     wold_instances_desc desc; /* pointing into the arena */
     wold_rect_index index;
     wold_box shape; /* of the finest model */
+    uint64_t print; /* of all but the instances */
 } instance_layer;
 
 typedef WOLD_VEC(wold_instance) instance_list;
@@ -24,11 +26,7 @@ void wold_instances_desc_init(wold_instances_desc *desc, size_t size)
 static const wold_instance *next_in(const instance_layer *layer, const wold_place *place,
                                     size_t *cursor)
 {
-    const uint32_t last = (1U << place->cell.level) - 1;
-    const wold_rect area = {place->cell.x ? place->rect.min_x : -INFINITY,
-                            place->cell.z ? place->rect.min_z : -INFINITY,
-                            place->cell.x < last ? place->rect.max_x : INFINITY,
-                            place->cell.z < last ? place->rect.max_z : INFINITY};
+    const wold_rect area = wold_place_area(place);
     for (size_t found; wold_rect_index_next(&layer->index, area, cursor, &found);) {
         const double *p = layer->desc.instances[found].position;
         if (wold_place_owns(place, p[0], layer->desc.on_ground ? place->region.min[1] : p[1], p[2]))
@@ -47,6 +45,16 @@ static void survey(void *state, const wold_place *place, wold_survey *answer)
     }
     answer->occupied = count > 0;
     answer->refine = count > layer->desc.max_per_tile;
+}
+
+static uint64_t fingerprint(void *state, const wold_tile *tile)
+{
+    const instance_layer *layer = state;
+    uint64_t print = layer->print;
+    size_t cursor = 0;
+    for (const wold_instance *p; (p = next_in(layer, wold_tile_place(tile), &cursor));)
+        print = wold_print_bytes(print, p, sizeof *p);
+    return print;
 }
 
 static const wold_rung *rung_for(const wold_instances_desc *desc, const wold_tile *tile)
@@ -140,6 +148,14 @@ static wold_status keep(instance_layer *layer, wold_error *err)
     if (!points)
         return wold_no_memory(err);
     layer->shape = wold_model_bounds(desc->ladder->model);
+    layer->print = wold_print_number(wold_print_text(WOLD_PRINT_START, desc->name),
+                                     (double)desc->max_per_tile);
+    layer->print = wold_print_number(layer->print, desc->on_ground != 0);
+    for (const wold_rung *rung = desc->ladder; rung < desc->ladder + desc->rung_count; rung++) {
+        layer->print =
+            wold_print_number(wold_print_number(layer->print, rung->from_width), rung->error);
+        layer->print = wold_print_join(layer->print, wold_model_fingerprint(rung->model));
+    }
     for (size_t i = 0; i < desc->count; i++) {
         const double *p = desc->instances[i].position;
         points[i] = (wold_rect){p[0], p[2], p[0], p[2]};
@@ -171,6 +187,7 @@ wold_status wold_instance_layer_create(wold_context *ctx, const wold_instances_d
                                        layer,
                                        .draped = given.on_ground != 0,
                                        .survey = survey,
+                                       .fingerprint = fingerprint,
                                        .build = build,
                                        .destroy = destroy};
     return wold_layer_create(ctx, &callbacks, out, err);

@@ -5,9 +5,6 @@
 #include "core/error.h"
 #include "format/json.h"
 
-/* The largest file that OpenGLContext opens. */
-#define MAX_FILE_SIZE ((size_t)256 << 20)
-
 wold_status wold_output_open(wold_output *output, wold_context *ctx, wold_file_sink *write,
                              void *user, wold_error *err)
 {
@@ -18,25 +15,12 @@ wold_status wold_output_open(wold_output *output, wold_context *ctx, wold_file_s
 void wold_output_close(wold_output *output)
 {
     wold_context *ctx = output->arena.ctx;
+    WOLD_VEC_FREE(ctx, &output->promises);
     WOLD_VEC_FREE(ctx, &output->extras);
     WOLD_VEC_FREE(ctx, &output->facts);
     WOLD_VEC_FREE(ctx, &output->credits);
     wold_lock_destroy(ctx, output->lock);
     wold_arena_free(&output->arena);
-}
-
-wold_status wold_output_write(wold_output *output, const char *name, const void *bytes, size_t size,
-                              wold_error *err)
-{
-    if (size > MAX_FILE_SIZE)
-        return wold_fail(err, WOLD_TOO_LARGE,
-                         "%s would be over the format's limit of %zu MiB a file; bake the forest "
-                         "and the ground as tiles, or deeper",
-                         name, MAX_FILE_SIZE >> 20);
-    WOLD_TRY(output->write(output->user, name, bytes, size, err));
-    output->files++;
-    output->bytes += size;
-    return WOLD_OK;
 }
 
 /* Writes a buffer that was filled with this status, and frees it. */

@@ -21,11 +21,19 @@ typedef WOLD_VEC(wold_entry) wold_entries;
 typedef wold_status wold_file_sink(void *user, const char *name, const void *bytes, size_t size,
                                    wold_error *err);
 
+/* A file that wold_output_reuse was asked about. */
+typedef struct wold_promise {
+    uint64_t name, print;
+    bool kept;
+} wold_promise;
+
 struct wold_output {
     wold_arena arena;
     wold_file_sink *write;
     void *user;
-    wold_lock *lock; /* guards arena and the three lists */
+    struct wold_cache *cache; /* if set, files go to its staging, and not to `write` */
+    wold_lock *lock;          /* guards arena and the lists */
+    WOLD_VEC(wold_promise) promises;
     wold_entries extras, facts, credits;
     atomic_uint_fast64_t files, bytes;
 };

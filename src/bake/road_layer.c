@@ -1,24 +1,15 @@
 /* The layer that draws a world's roads, their structures and their roadside. */
 #include "bake/road_extras.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "road/build/mesher.h"
+#include "road/build/textures.h"
 
 /* Tile widths in metres, above which small things, large things, and all roads are left out. */
 #define SMALL_THINGS_WIDTH 400.0
 #define LARGE_THINGS_WIDTH 800.0
 #define ROADS_WIDTH 12000.0
 #define SIMPLIFIED 0.1 /* metres that a tile strays when it only drops rings */
-
-/* What wold_place_owns gives a cell, as a rectangle. */
-static wold_rect owned_area(const wold_place *place)
-{
-    const uint32_t last = (uint32_t)((1ULL << place->cell.level) - 1);
-    const wold_rect rect = place->rect;
-    return (wold_rect){place->cell.x == 0 ? -INFINITY : rect.min_x,
-                       place->cell.z == 0 ? -INFINITY : rect.min_z,
-                       place->cell.x == last ? INFINITY : rect.max_x,
-                       place->cell.z == last ? INFINITY : rect.max_z};
-}
 
 static bool holds_any(const wold_rect_index *index, wold_rect area)
 {
@@ -29,8 +20,13 @@ static bool holds_any(const wold_rect_index *index, wold_rect area)
 static void survey(void *state, const wold_place *place, wold_survey *out)
 {
     const wold_roadworks *works = ((const wold_scene *)state)->world->roadworks;
-    const wold_rect area = owned_area(place);
+    const wold_rect area = wold_place_area(place);
     out->occupied = holds_any(&works->by_road, area) || holds_any(&works->by_fixture, area);
+}
+
+static uint64_t fingerprint(void *state, const wold_tile *tile)
+{
+    return wold_scene_tile_print(state, tile);
 }
 
 static wold_status build(void *state, wold_tile *tile, wold_error *err)
@@ -39,7 +35,7 @@ static wold_status build(void *state, wold_tile *tile, wold_error *err)
     const wold_place *place = wold_tile_place(tile);
     wold_road_mesh_desc desc;
     wold_road_mesh_desc_init(&desc, sizeof desc);
-    desc.area = owned_area(place);
+    desc.area = wold_place_area(place);
     for (int axis = 0; axis < 3; axis++)
         desc.origin[axis] = wold_tile_origin(tile)[axis];
     desc.ground = wold_scene_ground(scene, tile);
@@ -65,6 +61,9 @@ static wold_status write_files(void *state, wold_output *output, wold_error *err
     const wold_roadworks *works = scene->world->roadworks;
     const char *name;
     for (size_t i = 0; (name = wold_roadworks_texture_name(works, i)); i++) {
+        /* Only the signs differ from one world to another. */
+        if (i != WOLD_TEXTURE_SIGNS && wold_output_reuse(output, &name, 1, WOLD_PRINT_START))
+            continue;
         void *png;
         size_t size;
         WOLD_TRY(wold_roadworks_texture(works, i, &png, &size, err));
@@ -85,6 +84,7 @@ wold_status wold_road_layer(wold_scene *scene, wold_layer **out, wold_error *err
     desc.name = "roads";
     desc.state = scene;
     desc.survey = survey;
+    desc.fingerprint = fingerprint;
     desc.build = build;
     desc.write_files = write_files;
     return wold_layer_create(scene->ctx, &desc, out, err);

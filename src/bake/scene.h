@@ -16,11 +16,13 @@ typedef struct wold_scene {
     /* The whole world's ground, roads cut in, as terrain-height.png gives it. 4 m apart in a world
      * of 4096 m, and 4097 samples a side at most. Set before any layer is made. */
     wold_patch field;
+    double field_base, field_relief; /* its heights are base + relief * n / 65535 */
+    uint64_t forest_print; /* of the forest's plan and files; set when its layer is made */
     /* Set by the forest's prepare, and valid until the bake ends; values is NULL without a forest.
      * closure is the share of the sky that crowns hide; light is what their shade leaves of the
      * sun. Both run from 0 to 1, and cover the world. */
     wold_patch closure, light;
-    size_t tree_count;
+    size_t tree_count; /* of a table, once it is written */
 } wold_scene;
 
 /* The ground that is drawn with a tile. */
@@ -29,6 +31,13 @@ static inline const wold_patch *wold_scene_ground(const wold_scene *scene, const
     const wold_patch *own = wold_tile_ground(tile);
     return own ? own : &scene->field;
 }
+
+/* The fingerprint of a world's ground and water in an area, at this spacing and finer ones. */
+uint64_t wold_ground_print(const wold_world *world, wold_rect area, double spacing);
+/* That of all that a scene holds there: the ground that can matter to it, the forest, the settings.
+ */
+uint64_t wold_scene_print(const wold_scene *scene, wold_rect area, double spacing);
+uint64_t wold_scene_tile_print(const wold_scene *scene, const wold_tile *tile);
 
 /* Each may leave *out NULL when it has nothing to add. */
 wold_status wold_forest_layer(wold_scene *scene, wold_layer **out, wold_error *err);

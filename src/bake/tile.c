@@ -53,7 +53,7 @@ bool wold_tile_is_leaf(const wold_tile *tile)
 
 void wold_tile_neighbours(const wold_tile *tile, uint32_t levels[4])
 {
-    wold_tree_neighbours(tile->tree, tile->place.cell, levels);
+    wold_octree_neighbours(tile->tree, tile->place.cell, levels);
 }
 
 wold_model *wold_tile_model(wold_tile *tile)
@@ -110,15 +110,20 @@ const wold_patch *wold_tile_ground(const wold_tile *tile)
     return tile->ground.values ? &tile->ground : NULL;
 }
 
-wold_status wold_tile_build(const wold_tree *tree, const wold_node *node, wold_tile *tile,
-                            wold_error *err)
+wold_tile wold_tile_start(const wold_octree *tree, const wold_node *node)
 {
-    *tile = (wold_tile){tree, wold_tree_place(tree, node), .leaf = true, .arena = {tree->ctx}};
+    wold_tile tile = {tree, wold_octree_place(tree, node), .leaf = true, .arena = {tree->ctx}};
     for (uint32_t i = 0; i < node->child_count; i++)
-        tile->leaf &= !tree->nodes.items[node->first_child + i].layers;
-    const wold_rect rect = tile->place.rect;
-    tile->origin[0] = round((rect.min_x + rect.max_x) / 2);
-    tile->origin[2] = round((rect.min_z + rect.max_z) / 2);
+        tile.leaf &= !tree->nodes.items[node->first_child + i].layers;
+    const wold_rect rect = tile.place.rect;
+    tile.origin[0] = round((rect.min_x + rect.max_x) / 2);
+    tile.origin[2] = round((rect.min_z + rect.max_z) / 2);
+    return tile;
+}
+
+wold_status wold_tile_build(wold_tile *tile, const wold_node *node, wold_error *err)
+{
+    const wold_octree *tree = tile->tree;
     WOLD_TRY(wold_model_create(tree->ctx, &tile->model, err));
     for (size_t i = 0; i < tree->layer_count; i++) {
         const wold_layer_desc *layer = &tree->layers[i]->desc;

@@ -2,7 +2,7 @@
 #ifndef WOLD_BAKE_TILE_H
 #define WOLD_BAKE_TILE_H
 
-#include "bake/tree.h"
+#include "bake/octree.h"
 #include "core/buffer.h"
 
 typedef struct wold_placing {
@@ -13,7 +13,7 @@ typedef struct wold_placing {
 } wold_placing;
 
 struct wold_tile {
-    const wold_tree *tree;
+    const wold_octree *tree;
     wold_place place;
     bool leaf;
     double origin[3];
@@ -25,9 +25,10 @@ struct wold_tile {
     wold_arena arena;
 };
 
+/* A tile with no content, which owns nothing yet. */
+wold_tile wold_tile_start(const wold_octree *tree, const wold_node *node);
 /* Asks each layer that occupies the node. Free the tile afterwards, even on failure. */
-wold_status wold_tile_build(const wold_tree *tree, const wold_node *node, wold_tile *tile,
-                            wold_error *err);
+wold_status wold_tile_build(wold_tile *tile, const wold_node *node, wold_error *err);
 /* Frees the content, but keeps the ground for measuring. */
 void wold_tile_drop_content(wold_tile *tile);
 void wold_tile_free(wold_tile *tile);

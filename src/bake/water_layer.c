@@ -99,6 +99,11 @@ static void add_water(const water_layer *layer, wold_tile *tile, wold_water_mesh
     }
 }
 
+static uint64_t fingerprint(void *state, const wold_tile *tile)
+{
+    return wold_scene_tile_print(((const water_layer *)state)->scene, tile);
+}
+
 static wold_status build(void *state, wold_tile *tile, wold_error *err)
 {
     const water_layer *layer = state;
@@ -127,6 +132,7 @@ wold_status wold_water_layer(wold_scene *scene, wold_layer **out, wold_error *er
     desc.state = layer;
     desc.prepare = prepare;
     desc.survey = survey;
+    desc.fingerprint = fingerprint;
     desc.build = build;
     desc.destroy = destroy;
     return wold_layer_create(scene->ctx, &desc, out, err);

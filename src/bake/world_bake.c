@@ -4,11 +4,13 @@
 #include <wold/layers.h>
 
 #include "bake/field.h"
+#include "bake/octree.h"
 #include "bake/splat.h"
-#include "bake/tree.h"
 #include "core/context.h"
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
+#include "world/forest.h"
 
 wold_status wold_world_bake_check(const wold_world *world, const wold_bake_desc *desc,
                                   wold_error *err)
@@ -29,7 +31,8 @@ wold_status wold_world_bake_check(const wold_world *world, const wold_bake_desc 
         return wold_fail(err, WOLD_INVALID,
                          "only real ground can be georeferenced, and this ground has no place on "
                          "Earth; give an elevation file with --dem");
-    return WOLD_OK;
+    return world->forest && desc->forest != WOLD_NONE ? wold_world_check_forest_size(world, err)
+                                                      : WOLD_OK;
 }
 
 static const wold_world *world_of(const void *scene)
@@ -52,6 +55,11 @@ static bool is_open(const void *scene, const double corners[9], double spacing)
     return wold_world_mouth_opens(world_of(scene), corners, spacing);
 }
 
+static uint64_t fingerprint(const void *scene, wold_rect area, double spacing)
+{
+    return wold_scene_print(scene, area, spacing);
+}
+
 static wold_status ground_layer(wold_scene *scene, wold_layer **out, wold_error *err)
 {
     wold_heightfield_desc desc;
@@ -63,14 +71,15 @@ static wold_status ground_layer(wold_scene *scene, wold_layer **out, wold_error 
     desc.spacing_needed = spacing_needed;
     desc.has_openings = has_openings;
     desc.is_open = is_open;
+    desc.fingerprint = fingerprint;
     return wold_heightfield_layer_create(scene->ctx, &desc, out, err);
 }
 
-static wold_status make_layers(wold_scene *scene, const wold_bake_desc *desc, wold_layer **layers,
-                               wold_error *err)
+static wold_status make_layers(wold_scene *scene, const wold_bake_desc *desc,
+                               const wold_output *output, wold_layer **layers, wold_error *err)
 {
     wold_progress(scene->ctx, "ground", 0, 1);
-    WOLD_TRY(wold_field_layer(scene, &layers[0], err));
+    WOLD_TRY(wold_field_layer(scene, output, &layers[0], err));
     if (scene->ground_in_tiles)
         WOLD_TRY(ground_layer(scene, &layers[1], err));
     if (desc->forest != WOLD_NONE)
@@ -129,7 +138,7 @@ static wold_status run(wold_scene *scene, const wold_bake_desc *desc, wold_layer
         WOLD_TRY(georeference(world, output, transform, err));
     WOLD_TRY(wold_output_number_fact(output, "seed", (double)world->info.seed, err));
     WOLD_TRY(wold_output_credit(output, wold_height_describe(world->source)->credit, err));
-    WOLD_TRY(make_layers(scene, desc, own, err));
+    WOLD_TRY(make_layers(scene, desc, output, own, err));
 
     wold_layer *layers[WOLD_MAX_LAYERS];
     size_t count = 0;
@@ -150,7 +159,7 @@ static wold_status run(wold_scene *scene, const wold_bake_desc *desc, wold_layer
                           job.take_tile,
                           job.user};
     WOLD_TRY(wold_baker_run(&job, output, summary, err));
-    summary->trees = scene->tree_count;
+    summary->trees += scene->tree_count;
     return WOLD_OK;
 }
 
@@ -158,8 +167,9 @@ wold_status wold_world_bake_into(const wold_world *world, const wold_bake_desc *
                                  wold_bake_job job, wold_output *output, wold_bake_summary *summary,
                                  wold_error *err)
 {
-    wold_scene scene = {output->arena.ctx, world, desc->ground == WOLD_TILES,
-                        desc->forest == WOLD_TILES, desc->resolution};
+    wold_scene scene = {output->arena.ctx,          world,
+                        desc->ground == WOLD_TILES, desc->forest == WOLD_TILES,
+                        desc->resolution,           .forest_print = WOLD_PRINT_START};
     wold_layer *own[WOLD_WORLD_LAYERS] = {0};
     const wold_status status = run(&scene, desc, own, job, output, summary, err);
     for (size_t i = WOLD_WORLD_LAYERS; i-- > 0;)

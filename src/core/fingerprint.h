@@ -20,4 +20,7 @@ uint64_t wold_print_text(uint64_t print, const char *text);
 /* Unknown if either is. */
 uint64_t wold_print_join(uint64_t print, uint64_t other);
 
+/* Of the library's own sources. */
+uint64_t wold_print_of_code(void);
+
 #endif

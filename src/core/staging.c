@@ -18,9 +18,8 @@
 #include "core/memory.h"
 #include "core/threads.h"
 
-#define PRIVATE_FOLDER ".wold"
 /* The files that Wold wrote, one name a line: all that it may ever delete. */
-#define MANIFEST PRIVATE_FOLDER "/files"
+#define MANIFEST WOLD_PRIVATE_FOLDER "/files"
 #define MAX_MANIFEST_SIZE ((size_t)256 << 20)
 
 typedef WOLD_VEC(const char *) name_list;
@@ -63,7 +62,8 @@ static void remove_tree(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-/* Called for each file, and for each folder before what it holds. name is relative to the root. */
+/* Called for each file, and for each folder before what it holds. name is relative to the root.
+ * Of info, only the mode is set. */
 typedef wold_status visitor(wold_staging *s, const char *name, const char *path,
                             const struct stat *info, wold_error *err);
 
@@ -80,13 +80,13 @@ static wold_status walk(wold_staging *s, const char *root, const char *within, v
     for (const struct dirent *entry; status == WOLD_OK && (entry = readdir(folder));) {
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
             (!*within &&
-             (!strcmp(entry->d_name, PRIVATE_FOLDER) || !strcmp(entry->d_name, "lost+found"))))
+             (!strcmp(entry->d_name, WOLD_PRIVATE_FOLDER) || !strcmp(entry->d_name, "lost+found"))))
             continue;
         status = wold_path_join(&name, within, entry->d_name, err);
         if (status == WOLD_OK)
             status = wold_path_join(&path, root, name.text, err);
-        struct stat info;
-        if (status != WOLD_OK || lstat(path.text, &info) != 0)
+        struct stat info = {.st_mode = S_IFREG};
+        if (status != WOLD_OK || (entry->d_type != DT_REG && lstat(path.text, &info) != 0))
             continue;
         status = visit(s, name.text, path.text, &info, err);
         if (status == WOLD_OK && S_ISDIR(info.st_mode))
@@ -165,10 +165,10 @@ static wold_status make_stage(wold_staging *s, wold_error *err)
     const int length =
         snprintf(name, sizeof name, ".%s.wold-stage", wold_path_name(s->folder.text));
     WOLD_TRY(wold_path_join(&s->stage, parent.text, name, err));
-    WOLD_TRY(wold_path_join(&inside, s->folder.text, PRIVATE_FOLDER, err));
+    WOLD_TRY(wold_path_join(&inside, s->folder.text, WOLD_PRIVATE_FOLDER, err));
     struct stat outer, own;
     if (lstat(inside.text, &own) == 0 && !S_ISDIR(own.st_mode))
-        return refuse_stranger(s, PRIVATE_FOLDER, inside.text, &own, err);
+        return refuse_stranger(s, WOLD_PRIVATE_FOLDER, inside.text, &own, err);
     WOLD_TRY(wold_path_join(&inside, inside.text, "stage", err));
     /* What a killed bake left. */
     remove_tree(inside.text);
@@ -220,7 +220,7 @@ wold_status wold_staging_open(wold_context *ctx, const char *folder, wold_stagin
 
 /* No step may be empty or start with a dot, which rules out "..", the root and the private folder.
  */
-static bool is_plain_name(const char *name)
+bool wold_staging_allows(const char *name)
 {
     for (const char *c = name;; c++) {
         if ((c == name || c[-1] == '/') && (*c == '.' || *c == '/' || !*c))
@@ -243,24 +243,84 @@ static wold_status make_way(wold_path *path, const char *root, const char *name,
     return wold_folder_make(folder.text, err);
 }
 
-wold_status wold_staging_write(wold_staging *s, const char *name, const void *bytes, size_t size,
-                               wold_error *err)
+static bool list_as_fresh(wold_staging *s, const char *name)
 {
-    if (!is_plain_name(name))
-        return wold_fail(err, WOLD_INVALID, "\"%s\" is no name for a file inside a world", name);
     wold_lock_take(s->lock);
     const char *kept = wold_arena_text(&s->arena, name);
-    WOLD_PUSH(s->arena.ctx, &s->fresh, kept);
-    const bool listed = kept && !s->fresh.failed;
+    const bool listed = kept && WOLD_RESERVE(s->arena.ctx, &s->fresh, 1);
+    if (listed)
+        s->fresh.items[s->fresh.count++] = kept;
     wold_lock_release(s->lock);
-    if (!listed)
+    return listed;
+}
+
+static bool stamp_of(const char *path, wold_stamp *stamp)
+{
+    struct stat info;
+    if (lstat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return false;
+    *stamp =
+        (wold_stamp){(uint64_t)info.st_size, (int64_t)((uint64_t)info.st_mtim.tv_sec * 1000000000U +
+                                                       (uint64_t)info.st_mtim.tv_nsec)};
+    return true;
+}
+
+wold_status wold_staging_write(wold_staging *s, const char *name, const void *bytes, size_t size,
+                               wold_stamp *stamp, wold_error *err)
+{
+    if (!list_as_fresh(s, name))
         return wold_no_memory(err);
     wold_path path;
     WOLD_TRY(make_way(&path, s->stage.text, name, err));
-    const wold_status status = wold_file_create(path.text, bytes, size, err);
+    wold_status status = wold_file_create(path.text, bytes, size, err);
+    if (status == WOLD_OK && !stamp_of(path.text, stamp))
+        status = wold_file_error("find", path.text, err);
     if (status != WOLD_OK && err)
         snprintf(err->file, sizeof err->file, "%.300s/%.200s", s->given, name);
     return status;
+}
+
+static bool earlier_path(const wold_staging *s, const char *name, wold_path *path)
+{
+    return lists(&s->earlier, name) && wold_path_join(path, s->folder.text, name, NULL) == WOLD_OK;
+}
+
+bool wold_staging_stamp(const wold_staging *s, const char *name, wold_stamp *stamp)
+{
+    wold_path path;
+    return earlier_path(s, name, &path) && stamp_of(path.text, stamp);
+}
+
+bool wold_staging_keep(wold_staging *s, const char *name)
+{
+    wold_path from, to;
+    if (!earlier_path(s, name, &from) || make_way(&to, s->stage.text, name, NULL) != WOLD_OK ||
+        linkat(AT_FDCWD, from.text, AT_FDCWD, to.text, 0) != 0)
+        return false;
+    if (list_as_fresh(s, name))
+        return true;
+    unlink(to.text);
+    return false;
+}
+
+bool wold_staging_read(const wold_staging *s, const char *name, uint64_t offset, uint64_t size,
+                       wold_buffer *into)
+{
+    wold_path path;
+    wold_stamp stamp;
+    if (!earlier_path(s, name, &path) || !stamp_of(path.text, &stamp) || offset > stamp.size ||
+        size > stamp.size - offset)
+        return false;
+    const int file = open(path.text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (file < 0)
+        return false;
+    const size_t start = into->size;
+    void *space = wold_buffer_extend(into, size);
+    const bool whole = space && pread(file, space, size, (off_t)offset) == (ssize_t)size;
+    close(file);
+    if (!whole)
+        wold_buffer_truncate(into, start);
+    return whole;
 }
 
 /* Lists the fresh files, and with `both` the earlier ones too. */
@@ -341,7 +401,7 @@ static void remove_emptied_folders(const wold_staging *s)
     for (size_t i = 0; i < s->earlier.count; i++) {
         wold_path name, path;
         wold_path_folder(&name, s->earlier.items[i]);
-        while (is_plain_name(name.text) &&
+        while (wold_staging_allows(name.text) &&
                wold_path_join(&path, s->folder.text, name.text, NULL) == WOLD_OK &&
                rmdir(path.text) == 0)
             wold_path_folder(&name, name.text);
@@ -411,7 +471,7 @@ void wold_staging_close(wold_staging *s)
         /* Neither goes unless it is empty. */
         wold_path private_folder;
         if (s->stage_lock >= 0 &&
-            wold_path_join(&private_folder, s->folder.text, PRIVATE_FOLDER, NULL) == WOLD_OK)
+            wold_path_join(&private_folder, s->folder.text, WOLD_PRIVATE_FOLDER, NULL) == WOLD_OK)
             rmdir(private_folder.text);
         if (s->made_folder)
             rmdir(s->folder.text);

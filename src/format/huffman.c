@@ -1,12 +1,17 @@
 #include "format/huffman.h"
 
+#include <libdeflate.h>
 #include <string.h>
+
+#include "core/memory.h"
 
 enum {
     END_OF_BLOCK = 256,
-    SYMBOLS = 257,
-    LONGEST = 14, /* bits: four codes and a byte's remainder fit in 64 */
-    OVERHEAD = 192 /* bytes, for a piece's header and ending */
+    SYMBOLS = 286, /* bytes, the end of a block, and the lengths of runs */
+    SHORTEST_RUN = 4,
+    LONGEST_RUN = 258,
+    LONGEST = 14,  /* bits: four codes and a byte's remainder fit in 64 */
+    OVERHEAD = 208 /* bytes, for a piece's header and ending */
 };
 
 typedef struct code {
@@ -58,7 +63,8 @@ static bool find_lengths(const uint32_t counts[SYMBOLS], const uint16_t *order, 
     const int root = 2 * used - 2;
     for (int leaf = 0, branch = used, next = used; next <= root; next++) {
         for (int child = 0; child < 2; child++) {
-            const bool take_leaf = leaf < used && (branch == next || weights[leaf] <= weights[branch]);
+            const bool take_leaf =
+                leaf < used && (branch == next || weights[leaf] <= weights[branch]);
             const int lightest = take_leaf ? leaf++ : branch++;
             parents[lightest] = next;
             weights[next] += weights[lightest];
@@ -120,31 +126,49 @@ static inline void put(bit_writer *w, uint64_t bits, unsigned count)
 static inline void put_header(bit_writer *w, const code *c)
 {
     put(w, 2 << 1, 3); /* not the last block; dynamic codes */
-    put(w, 0, 5);      /* 257 symbols */
-    put(w, 1, 5);      /* 2 distances, never used */
-    put(w, 15, 4);     /* 19 kinds of code length: the 3 for repeats unused, the rest 4 bits each */
+    put(w, SYMBOLS - 257, 5);
+    put(w, 1, 5);  /* 2 distances of one bit each; a run uses the first */
+    put(w, 15, 4); /* 19 kinds of code length: the 3 for repeats unused, the rest 4 bits each */
     for (int kind = 0; kind < 19; kind++)
         put(w, kind < 3 ? 0 : 4, 3);
     for (int symbol = 0; symbol < SYMBOLS + 2; symbol++)
         put(w, reversed(symbol < SYMBOLS ? c->lengths[symbol] : 1, 4), 4);
 }
 
-void wold_huffman_add(wold_buffer *out, const void *bytes, size_t size)
+/* Makes the code, and room for the block. extra_bits are those that follow codes. False when out of
+ * memory. */
+static bool begin_block(wold_buffer *out, const uint32_t counts[SYMBOLS], size_t extra_bits,
+                        code *c, bit_writer *w)
 {
-    if (!size)
-        return;
-    const uint8_t *in = bytes;
+    make_code(counts, c);
+    size_t total = extra_bits;
+    for (int symbol = 0; symbol < SYMBOLS; symbol++)
+        total += (size_t)counts[symbol] * c->lengths[symbol];
+    *w = (bit_writer){wold_buffer_extend(out, total / 8 + OVERHEAD)};
+    if (w->at)
+        put_header(w, c);
+    return w->at != NULL;
+}
+
+static void end_block(wold_buffer *out, const code *c, bit_writer w)
+{
+    put(&w, c->bits[END_OF_BLOCK], c->lengths[END_OF_BLOCK]);
+    /* An empty stored block brings the stream to a whole byte. */
+    put(&w, 0, 3);
+    put(&w, 0, (8 - w.count) % 8);
+    put(&w, 0xFFFF0000U, 32);
+    wold_buffer_truncate(out, (size_t)(w.at - out->bytes));
+}
+
+static void add_bytes(wold_buffer *out, const uint8_t *in, size_t size)
+{
     uint32_t counts[SYMBOLS];
     code c = {{0}};
+    bit_writer begun;
     count_bytes(in, size, counts);
-    make_code(counts, &c);
-    size_t total = 0;
-    for (int symbol = 0; symbol < SYMBOLS; symbol++)
-        total += (size_t)counts[symbol] * c.lengths[symbol];
-    bit_writer w = {wold_buffer_extend(out, total / 8 + OVERHEAD)};
-    if (!w.at)
+    if (!begin_block(out, counts, 0, &c, &begun))
         return;
-    put_header(&w, &c);
+    bit_writer w = begun; /* a copy whose address never leaves, and so stays in registers */
     size_t i = 0;
     for (; i + 4 <= size; i += 4) {
         uint64_t bits = 0;
@@ -157,12 +181,129 @@ void wold_huffman_add(wold_buffer *out, const void *bytes, size_t size)
     }
     for (; i < size; i++)
         put(&w, c.bits[in[i]], c.lengths[in[i]]);
-    put(&w, c.bits[END_OF_BLOCK], c.lengths[END_OF_BLOCK]);
-    /* An empty stored block brings the stream to a whole byte. */
-    put(&w, 0, 3);
-    put(&w, 0, (8 - w.count) % 8);
-    put(&w, 0xFFFF0000U, 32);
-    wold_buffer_truncate(out, (size_t)(w.at - out->bytes));
+    end_block(out, &c, w);
+}
+
+/* A token is a byte, or END_OF_BLOCK plus the length of a run that repeats the zero before it. */
+static size_t find_runs(const uint8_t *in, size_t size, uint16_t *tokens)
+{
+    size_t count = 0, i = 0;
+    while (i + 8 <= size) {
+        uint64_t word;
+        memcpy(&word, in + i, 8);
+        if (word << 8 * (7 - SHORTEST_RUN)) {
+            /* No run starts before the last of these bytes that is not zero. */
+            for (size_t k = 0; k <= SHORTEST_RUN; k++)
+                tokens[count + k] = in[i + k];
+            const size_t taken =
+                SHORTEST_RUN + 1 - (size_t)__builtin_clzll(word << 8 * (7 - SHORTEST_RUN)) / 8;
+            count += taken;
+            i += taken;
+            continue;
+        }
+        size_t end = i;
+        while (!word && end + 16 <= size)
+            memcpy(&word, in + (end += 8), 8);
+        end += word ? (size_t)__builtin_ctzll(word) / 8 : 8;
+        tokens[count++] = in[i++];
+        for (size_t run; end - i >= SHORTEST_RUN; i += run) {
+            run = end - i < LONGEST_RUN ? end - i : LONGEST_RUN;
+            tokens[count++] = (uint16_t)(END_OF_BLOCK + run);
+        }
+    }
+    while (i < size)
+        tokens[count++] = in[i++];
+    return count;
+}
+
+/* RFC 1951, 3.2.5: a length is a symbol, and then some bits of its own. */
+static int run_symbol(int length, unsigned *extra_count)
+{
+    const int above = length - 3;
+    *extra_count =
+        above < 8 || length == LONGEST_RUN ? 0 : 29 - (unsigned)__builtin_clz((unsigned)above);
+    return length == LONGEST_RUN
+               ? SYMBOLS - 1
+               : END_OF_BLOCK + 1 + 4 * (int)*extra_count + (above >> *extra_count);
+}
+
+static void add_tokens(wold_buffer *out, const uint16_t *tokens, size_t count)
+{
+    enum {
+        TOKENS = END_OF_BLOCK + LONGEST_RUN + 1
+    };
+    uint32_t tallies[2][TOKENS] = {{0}}, counts[SYMBOLS] = {[END_OF_BLOCK] = 1};
+    for (size_t i = 0; i < count; i++)
+        tallies[i & 1][tokens[i]]++;
+    size_t extra_bits = 0;
+    int symbols[TOKENS];
+    unsigned extra_counts[TOKENS] = {0};
+    for (int token = 0; token < TOKENS; token++) {
+        const bool run = token >= END_OF_BLOCK + SHORTEST_RUN;
+        const uint32_t tally = tallies[0][token] + tallies[1][token];
+        symbols[token] = run ? run_symbol(token - END_OF_BLOCK, &extra_counts[token]) : token & 255;
+        counts[symbols[token]] += tally;
+        extra_bits += run ? (size_t)tally * (extra_counts[token] + 1) : 0;
+    }
+    code c = {{0}};
+    bit_writer begun;
+    if (!begin_block(out, counts, extra_bits, &c, &begun))
+        return;
+    /* All that a token sends: its symbol, and for a run its own bits and the distance's 0. */
+    uint32_t bits[TOKENS], lengths[TOKENS];
+    for (int token = 0; token < TOKENS; token++) {
+        const uint32_t extra =
+            (uint32_t)(token - END_OF_BLOCK - 3) & ((1U << extra_counts[token]) - 1);
+        bits[token] = c.bits[symbols[token]] | extra << c.lengths[symbols[token]];
+        lengths[token] = c.lengths[symbols[token]] + extra_counts[token] + (token > END_OF_BLOCK);
+    }
+    bit_writer w = begun;
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2)
+        put(&w, bits[tokens[i]] | (uint64_t)bits[tokens[i + 1]] << lengths[tokens[i]],
+            lengths[tokens[i]] + lengths[tokens[i + 1]]);
+    if (i < count)
+        put(&w, bits[tokens[i]], lengths[tokens[i]]);
+    end_block(out, &c, w);
+}
+
+/* From a sample: looking for runs pays where they are over a tenth of the bytes. */
+static bool has_runs(const uint8_t *in, size_t size)
+{
+    size_t zeros = 0, words = 0;
+    for (size_t i = 0; i + 8 <= size; i += 104, words++)
+        zeros += memcmp(in + i, (uint8_t[8]){0}, 8) == 0;
+    return 10 * zeros > words;
+}
+
+void wold_huffman_add(wold_buffer *out, const void *bytes, size_t size)
+{
+    if (!has_runs(bytes, size)) {
+        if (size)
+            add_bytes(out, bytes, size);
+        return;
+    }
+    uint16_t *tokens = wold_alloc(out->ctx, size, sizeof *tokens);
+    if (tokens)
+        add_tokens(out, tokens, find_runs(bytes, size, tokens));
+    out->failed |= !tokens;
+    wold_free(out->ctx, tokens);
+}
+
+bool wold_huffman_unpack(wold_context *ctx, const void *pieces, size_t packed_size, void *bytes,
+                         size_t size)
+{
+    wold_buffer stream = {ctx};
+    wold_buffer_add(&stream, pieces, packed_size);
+    wold_huffman_end(&stream);
+    struct libdeflate_decompressor *inflater =
+        stream.failed ? NULL : libdeflate_alloc_decompressor();
+    const bool whole =
+        inflater && libdeflate_deflate_decompress(inflater, stream.bytes, stream.size, bytes, size,
+                                                  NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    wold_buffer_free(&stream);
+    return whole;
 }
 
 void wold_huffman_end(wold_buffer *out)

@@ -16,4 +16,23 @@ wold_status wold_png_write(const wold_image *image, wold_buffer *out, wold_error
 wold_status wold_jpeg_write(const wold_image *image, int quality, wold_buffer *out,
                             wold_error *err);
 
+/* A PNG is made of bands of rows, each packed on its own. This adds one to out, and returns its
+ * checksum. */
+uint32_t wold_png_pack_band(const wold_image *band, wold_buffer *out);
+/* Gives back the pixels of a band of 16-bit grey. False if it has another size. */
+bool wold_png_unpack_grey16(const wold_buffer *packed, uint32_t width, uint32_t height,
+                            uint16_t *pixels);
+
+/* Puts a file together in out: begin, add each band from the top, and end. */
+typedef struct wold_png_file {
+    wold_buffer *out;
+    size_t row_size;
+    uint32_t checksum;
+} wold_png_file;
+
+wold_png_file wold_png_begin(const wold_image *shape, wold_buffer *out);
+void wold_png_add_band(wold_png_file *file, const wold_buffer *packed, uint32_t rows,
+                       uint32_t checksum);
+wold_status wold_png_end(wold_png_file *file, wold_error *err);
+
 #endif

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/jobs.h"
-#include "core/memory.h"
+
 #include "format/huffman.h"
 
 enum {
-    NPY_HEADER_SIZE = 128
+    NPY_HEADER_SIZE = 128,
+    MAX_ARRAYS = 16
 };
 
 static const struct {
@@ -22,28 +22,17 @@ static const struct {
              [WOLD_NPY_UINT8] = {"|u1", 1}};
 
 typedef struct member {
-    wold_buffer packed;
-    size_t offset;
+    wold_buffer head, tail; /* the packed bytes before and after the stretches */
+    size_t rows, packed_size, offset;
     uint32_t crc;
 } member;
-
-typedef struct archive {
-    wold_context *ctx;
-    const wold_npy *arrays;
-    member *members;
-} archive;
 
 static size_t row_size(const wold_npy *array)
 {
     return (array->columns ? array->columns : 1) * types[array->type].size;
 }
 
-static size_t plain_size(const wold_npy *array)
-{
-    return NPY_HEADER_SIZE + array->rows * row_size(array);
-}
-
-static void put_header(const wold_npy *array, uint8_t *bytes)
+static void put_header(const wold_npy *array, size_t rows, uint8_t *bytes)
 {
     static const uint8_t start[] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - 10, 0};
     char columns[24] = "", text[NPY_HEADER_SIZE];
@@ -51,39 +40,63 @@ static void put_header(const wold_npy *array, uint8_t *bytes)
         snprintf(columns, sizeof columns, " %zu", array->columns);
     const int size =
         snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%zu,%s), }",
-                 types[array->type].code, array->rows, columns);
+                 types[array->type].code, rows, columns);
     memset(bytes, ' ', NPY_HEADER_SIZE);
     memcpy(bytes, start, sizeof start);
     memcpy(bytes + sizeof start, text, (size_t)size);
     bytes[NPY_HEADER_SIZE - 1] = '\n';
 }
 
-static void add_piece(member *m, const uint8_t *bytes, size_t size)
+uint32_t wold_npy_pack(const void *values, size_t size, wold_buffer *out)
 {
-    m->crc = libdeflate_crc32(m->crc, bytes, size);
-    wold_huffman_add(&m->packed, bytes, size);
+    for (size_t done = 0; done < size; done += WOLD_HUFFMAN_PIECE)
+        wold_huffman_add(out, (const uint8_t *)values + done,
+                         size - done < WOLD_HUFFMAN_PIECE ? size - done : WOLD_HUFFMAN_PIECE);
+    return libdeflate_crc32(0, values, size);
 }
 
-static wold_status pack_member(void *work, size_t index, wold_error *err)
+/* The product of two polynomials modulo that of CRC-32, with x^0 in the highest bit. */
+static uint32_t multiply(uint32_t a, uint32_t b)
 {
-    const archive *a = work;
-    const wold_npy *array = &a->arrays[index];
-    member *m = &a->members[index];
-    m->packed.ctx = a->ctx;
-    uint8_t *piece = wold_alloc(a->ctx, WOLD_HUFFMAN_PIECE, 1);
-    if (!piece)
-        return wold_no_memory(err);
-    put_header(array, piece);
-    add_piece(m, piece, NPY_HEADER_SIZE);
-    const size_t most = WOLD_HUFFMAN_PIECE / row_size(array);
-    for (size_t done = 0; done < array->rows; done += most) {
-        const size_t rows = array->rows - done < most ? array->rows - done : most;
-        array->fill(array->cursor, piece, rows);
-        add_piece(m, piece, rows * row_size(array));
+    uint32_t product = 0;
+    for (; a; a <<= 1) {
+        product ^= a >> 31 ? b : 0;
+        b = b >> 1 ^ (b & 1 ? 0xEDB88320U : 0);
     }
-    wold_huffman_end(&m->packed);
-    wold_free(a->ctx, piece);
-    return wold_buffer_status(&m->packed, err);
+    return product;
+}
+
+/* The CRC of two runs of bytes together: the first's, moved on by the second's length. */
+static uint32_t join_checksums(uint32_t first, uint32_t second, size_t second_size)
+{
+    for (uint32_t power = 1U << (31 - 8); second_size;
+         second_size >>= 1, power = multiply(power, power))
+        first = second_size & 1 ? multiply(first, power) : first;
+    return first ^ second;
+}
+
+static member measure(wold_context *ctx, const wold_npy *array)
+{
+    member m = {{ctx}, {ctx}};
+    for (size_t i = 0; i < array->stretch_count; i++)
+        m.rows += array->stretches[i].rows;
+    uint8_t header[NPY_HEADER_SIZE];
+    put_header(array, m.rows, header);
+    m.crc = wold_npy_pack(header, sizeof header, &m.head);
+    wold_huffman_end(&m.tail);
+    m.packed_size = m.head.size + m.tail.size;
+    for (const wold_npy_stretch *s = array->stretches; s < array->stretches + array->stretch_count;
+         s++) {
+        m.crc = join_checksums(m.crc, s->checksum, s->rows * row_size(array));
+        m.packed_size += s->packed->size;
+    }
+    return m;
+}
+
+static void add_packed(wold_buffer *out, const wold_buffer *packed)
+{
+    wold_buffer_add(out, packed->bytes, packed->size);
+    out->failed |= packed->failed;
 }
 
 /* Little-endian. */
@@ -102,31 +115,35 @@ static void add_description(const wold_npy *array, const member *m, wold_buffer 
     add_number(out, 0, 2);  /* at midnight */
     add_number(out, 33, 2); /* on 1 January 1980, the earliest date there is */
     add_number(out, m->crc, 4);
-    add_number(out, m->packed.size, 4);
-    add_number(out, plain_size(array), 4);
+    add_number(out, m->packed_size, 4);
+    add_number(out, NPY_HEADER_SIZE + m->rows * row_size(array), 4);
     add_number(out, strlen(array->name) + 4, 2);
     add_number(out, 0, 2); /* no extra field */
 }
 
-static void add_archive(const archive *a, size_t count, wold_buffer *out)
+static void add_archive(const wold_npy *arrays, member *members, size_t count, wold_buffer *out)
 {
-    const size_t start = out->size;
     for (size_t i = 0; i < count; i++) {
-        a->members[i].offset = out->size - start;
+        members[i].offset = out->size;
         wold_buffer_add_text(out, "PK\3\4");
-        add_description(&a->arrays[i], &a->members[i], out);
-        wold_buffer_printf(out, "%s.npy", a->arrays[i].name);
-        wold_buffer_add(out, a->members[i].packed.bytes, a->members[i].packed.size);
+        add_description(&arrays[i], &members[i], out);
+        wold_buffer_printf(out, "%s.npy", arrays[i].name);
+        add_packed(out, &members[i].head);
+        for (size_t k = 0; k < arrays[i].stretch_count; k++) {
+            arrays[i].stretches[k].offset = out->size;
+            add_packed(out, arrays[i].stretches[k].packed);
+        }
+        add_packed(out, &members[i].tail);
     }
     const size_t directory = out->size;
     for (size_t i = 0; i < count; i++) {
         wold_buffer_add_text(out, "PK\1\2");
         add_number(out, 20, 2); /* the version that made it */
-        add_description(&a->arrays[i], &a->members[i], out);
+        add_description(&arrays[i], &members[i], out);
         add_number(out, 0, 6); /* no comment; the first disk; binary */
         add_number(out, 0, 4); /* no permissions */
-        add_number(out, a->members[i].offset, 4);
-        wold_buffer_printf(out, "%s.npy", a->arrays[i].name);
+        add_number(out, members[i].offset, 4);
+        wold_buffer_printf(out, "%s.npy", arrays[i].name);
     }
     const size_t end = out->size;
     wold_buffer_add_text(out, "PK\5\6");
@@ -134,26 +151,30 @@ static void add_archive(const archive *a, size_t count, wold_buffer *out)
     add_number(out, count, 2);
     add_number(out, count, 2);
     add_number(out, end - directory, 4);
-    add_number(out, directory - start, 4);
+    add_number(out, directory, 4);
     add_number(out, 0, 2); /* no comment */
 }
 
 wold_status wold_npz_write(const wold_npy *arrays, size_t count, wold_buffer *out, wold_error *err)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += plain_size(&arrays[i]);
-    /* The margin is for headers, and for data that deflating makes larger. */
-    if (total > UINT32_MAX - (UINT32_MAX >> 6))
-        return wold_fail(err, WOLD_TOO_LARGE, "an .npz file cannot hold more than 4 GiB");
-    archive a = {out->ctx, arrays, WOLD_NEW(out->ctx, member, count)};
-    if (!a.members)
-        return wold_no_memory(err);
-    const wold_status status = wold_parallel_for(a.ctx, count, pack_member, &a, err);
-    if (status == WOLD_OK)
-        add_archive(&a, count, out);
-    for (size_t i = 0; i < count; i++)
-        wold_buffer_free(&a.members[i].packed);
-    wold_free(a.ctx, a.members);
-    return status == WOLD_OK ? wold_buffer_status(out, err) : status;
+    member members[MAX_ARRAYS];
+    size_t plain = 0, packed = 0;
+    for (size_t i = 0; i < count; i++) {
+        members[i] = measure(out->ctx, &arrays[i]);
+        plain += members[i].rows * row_size(&arrays[i]);
+        packed += members[i].packed_size + 512; /* with its two headers */
+    }
+    /* The margin is for data that deflating makes larger. */
+    const bool fits = plain <= UINT32_MAX - (UINT32_MAX >> 6);
+    /* Making room at once saves copying the file as it grows. */
+    if (fits && wold_buffer_extend(out, packed)) {
+        wold_buffer_truncate(out, 0);
+        add_archive(arrays, members, count, out);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wold_buffer_free(&members[i].head);
+        wold_buffer_free(&members[i].tail);
+    }
+    return fits ? wold_buffer_status(out, err)
+                : wold_fail(err, WOLD_TOO_LARGE, "an .npz file cannot hold more than 4 GiB");
 }

@@ -1,4 +1,5 @@
-/* Writing NumPy's .npz: a deflated zip of .npy arrays. */
+/* Writing NumPy's .npz: a deflated zip of .npy arrays. Values are packed in stretches, each on its
+ * own, so that they can be made in parallel, or kept from an earlier file. */
 #ifndef WOLD_FORMAT_NPZ_H
 #define WOLD_FORMAT_NPZ_H
 
@@ -11,16 +12,25 @@ typedef enum wold_npy_type {
     WOLD_NPY_UINT8
 } wold_npy_type;
 
+typedef struct wold_npy_stretch {
+    const wold_buffer *packed;
+    size_t rows;
+    uint32_t checksum;
+    size_t offset; /* set by wold_npz_write: where in the file it went */
+} wold_npy_stretch;
+
 typedef struct wold_npy {
     const char *name; /* without ".npy" */
     wold_npy_type type;
-    size_t rows, columns; /* 0 columns for a flat array; at most 1024 */
-    /* Writes the next rows. Called in order, from any one thread, until it has given them all. */
-    void (*fill)(void *cursor, void *values, size_t rows);
-    void *cursor;
+    size_t columns; /* 0 for a flat array */
+    wold_npy_stretch *stretches;
+    size_t stretch_count;
 } wold_npy;
 
-/* Adds the file to out. The arrays are compressed in parallel, and may total 4 GiB. */
+/* Adds packed values to out, and returns their checksum. */
+uint32_t wold_npy_pack(const void *values, size_t size, wold_buffer *out);
+
+/* Writes the file to an empty buffer. The arrays, 16 at most, may total 4 GiB. */
 wold_status wold_npz_write(const wold_npy *arrays, size_t count, wold_buffer *out, wold_error *err);
 
 #endif

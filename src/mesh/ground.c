@@ -1,6 +1,7 @@
 #include "mesh/ground.h"
 
 #include "core/blocks.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 
 wold_grid wold_grid_with_ring(const wold_grid *grid)
@@ -153,6 +154,19 @@ double wold_ground_gap(const wold_patch *fine, const wold_patch *coarse)
             gap, strip_gap(fine, coarse, first, left < WOLD_BLOCK_SIDE ? left : WOLD_BLOCK_SIDE));
     }
     return gap;
+}
+
+uint64_t wold_patch_print(uint64_t print, const wold_patch *patch, wold_rect area)
+{
+    const wold_grid *grid = &patch->grid;
+    const size_t first = column_of(grid, area.min_x).cell,
+                 count = column_of(grid, area.max_x).cell + 2 - first;
+    print = wold_print_bytes(print, grid, sizeof *grid);
+    for (size_t j = row_of(grid, area.min_z).cell, end = row_of(grid, area.max_z).cell + 2; j < end;
+         j++)
+        print = wold_print_bytes(print, patch->values + j * grid->columns + first,
+                                 count * sizeof(float));
+    return print;
 }
 
 static void resample_row(const float *row, const station *columns, size_t count, float *values)

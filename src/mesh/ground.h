@@ -48,6 +48,9 @@ void wold_ground_mesh_add_skirt(wold_ground_mesh *mesh, const wold_grid *grid, w
  * subdivides the coarse one's, that is the greatest anywhere. */
 double wold_ground_gap(const wold_patch *fine, const wold_patch *coarse);
 
+/* Adds to a fingerprint the samples that a patch is read from within an area. */
+uint64_t wold_patch_print(uint64_t print, const wold_patch *patch, wold_rect area);
+
 /* Reads a patch, bilinearly and clamped, on a grid of at most WOLD_BLOCK_SIDE columns. */
 void wold_patch_resample(const wold_patch *patch, const wold_grid *grid, float *values);
 

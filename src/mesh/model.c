@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/fingerprint.h"
 #include "core/maths.h"
 #include "core/memory.h"
 
@@ -153,4 +154,24 @@ wold_part wold_model_part(const wold_model *model, size_t index)
 wold_box wold_model_bounds(const wold_model *model)
 {
     return model->bounds;
+}
+
+uint64_t wold_model_fingerprint(const wold_model *model)
+{
+    uint64_t print = WOLD_PRINT_START;
+    for (size_t i = 0; i < model->parts.count; i++) {
+        const wold_part p = wold_model_part(model, i);
+        const wold_material *m = p.material;
+        const float figures[] = {m->roughness, m->metallic, (float)m->alpha, m->double_sided,
+                                 m->clamp_texture};
+        print = wold_print_bytes(wold_print_bytes(print, m->colour, sizeof m->colour), m->emissive,
+                                 sizeof m->emissive);
+        print = wold_print_bytes(print, figures, sizeof figures);
+        print = wold_print_text(wold_print_text(wold_print_text(print, m->name), m->texture_file),
+                                m->extras);
+        print = wold_print_bytes(print, m->texture_bytes, m->texture_bytes ? m->texture_size : 0);
+        print = wold_print_bytes(print, p.vertices, p.vertex_count * sizeof *p.vertices);
+        print = wold_print_bytes(print, p.indices, p.index_count * sizeof *p.indices);
+    }
+    return print;
 }

@@ -17,30 +17,22 @@ enum {
 #define SHADE_PER_CLOSURE 1.3F
 #define DEEPEST_SHADE 0.78F
 
-typedef struct canopy {
-    wold_context *ctx;
-    const wold_trees *trees;
-    wold_grid grid;
-    float *closure, *light;
-} canopy;
-
-static int64_t band_rows(const canopy *c, size_t band)
+wold_rect wold_closure_reach(const wold_grid *grid)
 {
-    const int64_t left = (int64_t)c->grid.rows - (int64_t)band * BAND_ROWS;
-    return left < BAND_ROWS ? left : BAND_ROWS;
+    return wold_rect_grown(wold_grid_rect(grid), 2 * grid->spacing);
 }
 
 /* sums has two rows to spare on each side of the window, one column before it and two after. */
-static void add_crowns(const canopy *c, const wold_grid *window, float *sums)
+static void add_crowns(const wold_trees *trees, const wold_grid *window, float *sums)
 {
     const size_t stride = window->columns + 3;
-    const wold_rect area = wold_rect_grown(wold_grid_rect(window), 2 * window->spacing);
+    const wold_rect area = wold_closure_reach(window);
     const double scale = 1 / window->spacing, west = wold_grid_x(window, -1);
     const double north = wold_grid_z(window, -2);
     const float weight = (float)(CROWN_AREA_PER_SQUARED_HEIGHT * scale * scale) *
                          WOLD_TREE_HEIGHT_STEP * WOLD_TREE_HEIGHT_STEP;
     wold_tree_run run = {0};
-    while (wold_trees_next(c->trees, area, &run)) {
+    while (wold_trees_next(trees, area, &run)) {
         for (const wold_tree *tree = run.trees; run.count--; tree++) {
             const double u = (tree->x - west) * scale, v = (tree->z - north) * scale;
             if (!(v >= 0 && v < window->rows + 3 && u >= 0 && u < window->columns + 1))
@@ -57,35 +49,38 @@ static void add_crowns(const canopy *c, const wold_grid *window, float *sums)
     }
 }
 
-static wold_status close_band(void *work, size_t band, wold_error *err)
+wold_status wold_trees_closure(wold_context *ctx, const wold_trees *trees, const wold_grid *grid,
+                               float *closure, wold_error *err)
 {
-    const canopy *c = work;
-    wold_grid window = c->grid;
-    window.first_row += (int64_t)band * BAND_ROWS;
-    window.rows = (uint32_t)band_rows(c, band);
-    const size_t stride = window.columns + 3;
-    float *sums = WOLD_NEW(c->ctx, float, (window.rows + 4) * stride);
+    const size_t stride = grid->columns + 3;
+    float *sums = WOLD_NEW(ctx, float, (grid->rows + 4) * stride);
     if (!sums)
         return wold_no_memory(err);
-    add_crowns(c, &window, sums);
+    add_crowns(trees, grid, sums);
     /* Sharing between four samples spread each crown a little; three taps each way do the rest. */
-    const double spread = CROWN_SPREAD / window.spacing;
+    const double spread = CROWN_SPREAD / grid->spacing;
     const float side = (float)wold_clamp((spread * spread - 1.0 / 6) / 2, 0, 1.0 / 3);
     const float middle = 1 - 2 * side;
-    for (size_t j = 0; j < window.rows; j++) {
+    for (size_t j = 0; j < grid->rows; j++) {
         float *blurred = sums + j * stride; /* this row is no longer needed */
         const float *row = sums + (j + 2) * stride;
         for (size_t i = 0; i < stride; i++)
             blurred[i] = middle * row[i] + side * (row[i - stride] + row[i + stride]);
-        float *out = c->closure + (band * BAND_ROWS + j) * window.columns;
-        for (size_t i = 0; i < window.columns; i++) {
-            const float closure = middle * blurred[i + 1] + side * (blurred[i] + blurred[i + 2]);
-            out[i] = closure < 1 ? closure : 1;
+        float *out = closure + j * grid->columns;
+        for (size_t i = 0; i < grid->columns; i++) {
+            const float share = middle * blurred[i + 1] + side * (blurred[i] + blurred[i + 2]);
+            out[i] = share < 1 ? share : 1;
         }
     }
-    wold_free(c->ctx, sums);
+    wold_free(ctx, sums);
     return WOLD_OK;
 }
+
+typedef struct canopy {
+    wold_grid grid;
+    const float *closure;
+    float *light;
+} canopy;
 
 static wold_status light_band(void *work, size_t band, wold_error *err)
 {
@@ -94,7 +89,7 @@ static wold_status light_band(void *work, size_t band, wold_error *err)
     const size_t side = c->grid.columns;
     const size_t east = (size_t)wold_min(round(SHADE_WEST / c->grid.spacing), (double)side - 1);
     const size_t south = (size_t)round(SHADE_NORTH / c->grid.spacing);
-    for (size_t j = band * BAND_ROWS, end = j + band_rows(c, band); j < end; j++) {
+    for (size_t j = band * BAND_ROWS; j < (band + 1) * BAND_ROWS && j < side; j++) {
         const float *closure = c->closure + (j + south < side ? j + south : side - 1) * side + east;
         float *light = c->light + j * side;
         for (size_t i = 0; i < side - east; i++) {
@@ -107,11 +102,9 @@ static wold_status light_band(void *work, size_t band, wold_error *err)
     return WOLD_OK;
 }
 
-wold_status wold_trees_shade(wold_context *ctx, const wold_trees *trees, const wold_grid *grid,
-                             float *closure, float *light, wold_error *err)
+wold_status wold_closure_light(wold_context *ctx, const wold_patch *closure, float *light,
+                               wold_error *err)
 {
-    canopy c = {ctx, trees, *grid, closure, light};
-    const size_t bands = (grid->rows + BAND_ROWS - 1) / BAND_ROWS;
-    WOLD_TRY(wold_parallel_for(ctx, bands, close_band, &c, err));
-    return wold_parallel_for(ctx, bands, light_band, &c, err);
+    canopy c = {closure->grid, closure->values, light};
+    return wold_parallel_for(ctx, (c.grid.rows + BAND_ROWS - 1) / BAND_ROWS, light_band, &c, err);
 }

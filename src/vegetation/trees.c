@@ -12,34 +12,31 @@ void wold_trees_free(wold_context *ctx, wold_trees *trees)
     trees->rows = NULL;
 }
 
-size_t wold_trees_count(const wold_trees *trees)
+static size_t block_at(double metres, double side, int64_t first, uint32_t count)
 {
-    size_t count = 0;
-    for (uint32_t row = 0; row < trees->blocks.rows; row++)
-        for (size_t i = 0; i < trees->rows[row].trees.count; i++)
-            count += !isnan(trees->rows[row].trees.items[i].y);
-    return count;
+    return (size_t)wold_floor(wold_clamp(metres / side - (double)first, 0, count - 1));
 }
 
-static int64_t block_at(double metres, double side, int64_t first, uint32_t count)
-{
-    return wold_floor(wold_clamp(metres / side - (double)first, 0, count - 1));
-}
-
-bool wold_trees_next(const wold_trees *trees, wold_rect area, wold_tree_run *run)
+wold_blocks wold_trees_blocks(const wold_trees *trees, wold_rect area)
 {
     const wold_grid *blocks = &trees->blocks;
     /* Rounding may have moved a tree out of its block. */
     area = wold_rect_grown(area, WOLD_TREE_PLAN_STEP);
-    const int64_t north = block_at(area.min_z, blocks->spacing, blocks->first_row, blocks->rows);
-    const int64_t row = run->next_row > north ? run->next_row : north;
-    if (row > block_at(area.max_z, blocks->spacing, blocks->first_row, blocks->rows))
+    return (wold_blocks){
+        block_at(area.min_x, blocks->spacing, blocks->first_column, blocks->columns),
+        block_at(area.max_x, blocks->spacing, blocks->first_column, blocks->columns),
+        block_at(area.min_z, blocks->spacing, blocks->first_row, blocks->rows),
+        block_at(area.max_z, blocks->spacing, blocks->first_row, blocks->rows)};
+}
+
+bool wold_trees_next(const wold_trees *trees, wold_rect area, wold_tree_run *run)
+{
+    const wold_blocks span = wold_trees_blocks(trees, area);
+    const size_t row = run->next_row > span.north ? run->next_row : span.north;
+    if (row > span.south)
         return false;
-    const size_t *starts = trees->rows[row].starts;
-    const size_t first =
-        starts[block_at(area.min_x, blocks->spacing, blocks->first_column, blocks->columns)];
-    const size_t end =
-        starts[block_at(area.max_x, blocks->spacing, blocks->first_column, blocks->columns) + 1];
+    const size_t first = trees->rows[row].starts[span.west],
+                 end = trees->rows[row].starts[span.east + 1];
     *run = (wold_tree_run){end > first ? trees->rows[row].trees.items + first : NULL, end - first,
                            row + 1};
     return true;

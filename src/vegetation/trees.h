@@ -31,8 +31,13 @@ typedef struct wold_trees {
 } wold_trees;
 
 void wold_trees_free(wold_context *ctx, wold_trees *trees);
-/* Leaves out the felled. */
-size_t wold_trees_count(const wold_trees *trees);
+
+/* The blocks that hold all the trees of an area, from first to last each way. */
+typedef struct wold_blocks {
+    size_t west, east, north, south;
+} wold_blocks;
+
+wold_blocks wold_trees_blocks(const wold_trees *trees, wold_rect area);
 
 /* Finds, row by row, runs of trees that hold all those in an area and some beside it:
  *
@@ -41,7 +46,7 @@ size_t wold_trees_count(const wold_trees *trees);
 typedef struct wold_tree_run {
     wold_tree *trees;
     size_t count;
-    int64_t next_row;
+    size_t next_row;
 } wold_tree_run;
 
 bool wold_trees_next(const wold_trees *trees, wold_rect area, wold_tree_run *run);
@@ -54,9 +59,13 @@ static inline float wold_tree_seat(double ground)
     return (float)(whole - ((double)whole > steps)) * WOLD_TREE_RISE_STEP;
 }
 
-/* Fills a value from 0 to 1 for each sample of a square grid: the share of the sky that crowns
- * hide, and what their shade leaves of the sun. */
-wold_status wold_trees_shade(wold_context *ctx, const wold_trees *trees, const wold_grid *grid,
-                             float *closure, float *light, wold_error *err);
+/* Fills the share of the sky that crowns hide, from 0 to 1, for each sample of a grid. It reads the
+ * trees within the grid's reach. */
+wold_status wold_trees_closure(wold_context *ctx, const wold_trees *trees, const wold_grid *grid,
+                               float *closure, wold_error *err);
+wold_rect wold_closure_reach(const wold_grid *grid);
+/* Fills what the crowns' shade leaves of the sun, from 0 to 1, on the same square grid. */
+wold_status wold_closure_light(wold_context *ctx, const wold_patch *closure, float *light,
+                               wold_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #define WOLD_WORLD_FOREST_H
 
 #include "vegetation/habitat.h"
+#include "vegetation/lattice.h"
 #include "vegetation/trees.h"
 #include "world/world.h"
 
@@ -12,10 +13,22 @@
 /* Refuses a forest with too many candidates for its world. The world must have a forest. */
 wold_status wold_world_check_forest_size(const wold_world *world, wold_error *err);
 
-/* Plants the whole forest. field is the world's ground with its roads cut in. crown_widths gives
- * each species' width over its height. Free out with wold_trees_free, even on failure. */
-wold_status wold_world_plant(const wold_world *world, const wold_patch *field,
-                             const float *crown_widths, wold_trees *out, wold_error *err);
+typedef struct wold_planting {
+    const wold_world *world;
+    const wold_forest_plan *plan;
+    const wold_patch *field;
+    const float *crown_widths;
+    wold_lattice lattice;
+    wold_trees *trees;
+} wold_planting;
+
+/* Sets trees to empty rows, to free with wold_trees_free. field is the world's ground with its
+ * roads cut in. crown_widths gives each species' width over its height. All three are borrowed. */
+wold_status wold_planting_start(const wold_world *world, const wold_patch *field,
+                                const float *crown_widths, wold_trees *trees, wold_planting *out,
+                                wold_error *err);
+/* Rows are independent: any thread may plant any of them. */
+wold_status wold_plant_row(const wold_planting *planting, size_t row, wold_error *err);
 
 /* The closure, from 0 to 1, that a bake's trees would give on average at any number of samples,
  * whose ground has height y and this rise over run. It allows for water and roads, plants nothing

@@ -2,8 +2,7 @@
 #include <wold/scatter.h>
 
 #include "core/error.h"
-#include "core/jobs.h"
-#include "vegetation/lattice.h"
+
 #include "world/forest.h"
 
 #define SEPARATION 1.0     /* spacings */
@@ -25,15 +24,6 @@ enum {
     DIE_SPECIES,
     DIE_YAW
 };
-
-typedef struct planting {
-    const wold_world *world;
-    const wold_forest_plan *plan;
-    const wold_patch *field;
-    const float *crown_widths;
-    wold_lattice lattice;
-    wold_trees *trees;
-} planting;
 
 /* One block's work. */
 typedef struct plot_work {
@@ -62,7 +52,7 @@ static inline double field_at(const wold_patch *field, double scale, double x, d
     return (double)corner[1] + (east - 1) * rise_east + south * rise_south;
 }
 
-static void survey_sites(const planting *p, uint32_t column, uint32_t row, plot_work *plot)
+static void survey_sites(const wold_planting *p, uint32_t column, uint32_t row, plot_work *plot)
 {
     const wold_grid *blocks = &p->lattice.blocks;
     plot->site_grid = (wold_grid){.spacing = p->plan->spacing * SQUARES_PER_SITE,
@@ -133,7 +123,7 @@ static void filter_by_woods(plot_work *plot, double west_edge)
     c->count = kept;
 }
 
-static void filter_by_ground(const planting *p, plot_work *plot)
+static void filter_by_ground(const wold_planting *p, plot_work *plot)
 {
     wold_candidates *c = &plot->candidates;
     wold_samples at = wold_candidates_at(c);
@@ -161,7 +151,7 @@ static void filter_by_ground(const planting *p, plot_work *plot)
     c->count = kept;
 }
 
-static void filter_by_mouths(const planting *p, wold_candidates *c)
+static void filter_by_mouths(const wold_planting *p, wold_candidates *c)
 {
     const wold_samples at = wold_candidates_at(c);
     const double spacing = wold_min(p->field->grid.spacing, COARSEST_FIELD), r = MOUTH_MARGIN;
@@ -190,7 +180,7 @@ static inline uint8_t pick_species(const plot_work *plot, size_t count, between 
 }
 
 /* Gives each candidate its species and size, and leaves out those with no room to grow. */
-static size_t grow(const planting *p, plot_work *plot, wold_tree *trees)
+static size_t grow(const wold_planting *p, plot_work *plot, wold_tree *trees)
 {
     const wold_forest_plan *plan = p->plan;
     const wold_candidates *c = &plot->candidates;
@@ -227,7 +217,7 @@ static size_t grow(const planting *p, plot_work *plot, wold_tree *trees)
     return count;
 }
 
-static void plant_block(const planting *p, uint32_t column, uint32_t row, plot_work *plot)
+static void plant_block(const wold_planting *p, uint32_t column, uint32_t row, plot_work *plot)
 {
     wold_tree_row *out = &p->trees->rows[row];
     wold_candidates *c = &plot->candidates;
@@ -243,12 +233,13 @@ static void plant_block(const planting *p, uint32_t column, uint32_t row, plot_w
     out->starts[column + 1] = out->trees.count;
 }
 
-static wold_status plant_row(void *work, size_t row, wold_error *err)
+wold_status wold_plant_row(const wold_planting *p, size_t row, wold_error *err)
 {
-    const planting *p = work;
     wold_context *ctx = p->world->ctx;
     wold_tree_row *out = &p->trees->rows[row];
-    out->starts = WOLD_NEW(ctx, size_t, p->lattice.blocks.columns + 1);
+    /* An earlier try may have run out of memory. */
+    out->trees.count = 0;
+    out->starts = out->starts ? out->starts : WOLD_NEW(ctx, size_t, p->lattice.blocks.columns + 1);
     plot_work *plot = out->starts ? WOLD_NEW(ctx, plot_work, 1) : NULL;
     if (!plot)
         return wold_no_memory(err);
@@ -278,18 +269,19 @@ wold_status wold_world_check_forest_size(const wold_world *world, wold_error *er
         err, "forest.spacing");
 }
 
-wold_status wold_world_plant(const wold_world *world, const wold_patch *field,
-                             const float *crown_widths, wold_trees *out, wold_error *err)
+wold_status wold_planting_start(const wold_world *world, const wold_patch *field,
+                                const float *crown_widths, wold_trees *trees, wold_planting *out,
+                                wold_error *err)
 {
     const wold_forest_plan *plan = world->forest;
-    *out = (wold_trees){0};
-    WOLD_TRY(wold_world_check_forest_size(world, err));
-    planting p = {world, plan, field, crown_widths, .trees = out};
-    p.lattice =
-        wold_lattice_over(world->ctx, whole_world(world), plan->seed, plan->spacing, SEPARATION);
-    out->blocks = p.lattice.blocks;
-    out->rows = WOLD_NEW(world->ctx, wold_tree_row, out->blocks.rows);
-    if (!out->rows)
-        return wold_no_memory(err);
-    return wold_parallel_for(world->ctx, out->blocks.rows, plant_row, &p, err);
+    *out = (wold_planting){
+        world,
+        plan,
+        field,
+        crown_widths,
+        wold_lattice_over(world->ctx, whole_world(world), plan->seed, plan->spacing, SEPARATION),
+        trees};
+    *trees = (wold_trees){out->lattice.blocks,
+                          WOLD_NEW(world->ctx, wold_tree_row, out->lattice.blocks.rows)};
+    return trees->rows ? WOLD_OK : wold_no_memory(err);
 }

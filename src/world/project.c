@@ -129,37 +129,64 @@ void wold_project_destroy(wold_project *project)
     wold_free(project->ctx, project);
 }
 
-typedef struct move {
-    wold_path from, to; /* folders */
-} move;
-
-static wold_status rebase_path(json_t *value, const move *folders, wold_error *err)
-{
-    const char *name = json_string_value(value);
-    if (name[0] == '/' || !name[0])
-        return WOLD_OK;
-    wold_path path;
-    WOLD_TRY(wold_path_resolve(&path, folders->from.text, name, err));
-    WOLD_TRY(wold_path_relative(&path, folders->to.text, path.text, err));
-    return json_string_set_nocheck(value, path.text) == 0 ? WOLD_OK : wold_no_memory(err);
-}
+typedef wold_status path_visitor(json_t *path, const void *user, wold_error *err);
 
 /* Text under a key named "path", "paths" or "file" is a path, in any kind of base or edit. */
-static wold_status rebase(json_t *value, bool is_path, const move *folders, wold_error *err)
+static wold_status each_path(json_t *value, bool is_path, path_visitor *visit, const void *user,
+                             wold_error *err)
 {
-    if (is_path && json_is_string(value))
-        return rebase_path(value, folders, err);
+    if (is_path && json_string_length(value))
+        return visit(value, user, err);
     for (size_t i = 0; i < json_array_size(value); i++)
-        WOLD_TRY(rebase(json_array_get(value, i), is_path, folders, err));
+        WOLD_TRY(each_path(json_array_get(value, i), is_path, visit, user, err));
     const char *key;
     json_t *member;
     json_object_foreach(value, key, member)
     {
         const bool names_path =
             !strcmp(key, "path") || !strcmp(key, "paths") || !strcmp(key, "file");
-        WOLD_TRY(rebase(member, names_path, folders, err));
+        WOLD_TRY(each_path(member, names_path, visit, user, err));
     }
     return WOLD_OK;
+}
+
+typedef struct file_listing {
+    const char *folder;
+    wold_status (*visit)(void *user, const char *path, wold_error *err);
+    void *user;
+} file_listing;
+
+static wold_status list_file(json_t *name, const void *user, wold_error *err)
+{
+    const file_listing *listing = user;
+    wold_path path;
+    WOLD_TRY(wold_path_resolve(&path, listing->folder, json_string_value(name), err));
+    return listing->visit(listing->user, path.text, err);
+}
+
+wold_status wold_project_each_file(const wold_project *project,
+                                   wold_status (*visit)(void *user, const char *path,
+                                                        wold_error *err),
+                                   void *user, wold_error *err)
+{
+    return each_path(project->document, false, list_file,
+                     &(file_listing){project->folder.text, visit, user}, err);
+}
+
+typedef struct move {
+    wold_path from, to; /* folders */
+} move;
+
+static wold_status rebase(json_t *value, const void *user, wold_error *err)
+{
+    const move *folders = user;
+    const char *name = json_string_value(value);
+    if (name[0] == '/')
+        return WOLD_OK;
+    wold_path path;
+    WOLD_TRY(wold_path_resolve(&path, folders->from.text, name, err));
+    WOLD_TRY(wold_path_relative(&path, folders->to.text, path.text, err));
+    return json_string_set_nocheck(value, path.text) == 0 ? WOLD_OK : wold_no_memory(err);
 }
 
 static wold_status save(const wold_project *project, json_t *copy, const char *path,
@@ -170,7 +197,7 @@ static wold_status save(const wold_project *project, json_t *copy, const char *p
     WOLD_TRY(wold_path_absolute(&folders.to, folders.to.text, err));
     WOLD_TRY(wold_path_absolute(&folders.from, project->folder.text, err));
     if (strcmp(folders.from.text, folders.to.text) != 0)
-        WOLD_TRY(rebase(copy, false, &folders, err));
+        WOLD_TRY(each_path(copy, false, rebase, &folders, err));
     wold_json_write(text, copy, true);
     wold_buffer_add_text(text, "\n");
     WOLD_TRY(wold_buffer_status(text, err));

@@ -48,7 +48,8 @@ static wold_status compile(wold_world *world, const wold_world_desc *desc, wold_
         return wold_no_memory(err);
 
     wold_progress(ctx, "land", 0, 1);
-    const wold_land_setup setup = {ctx, world->folder, keys.extent};
+    const wold_land_setup setup = {ctx, world->folder, keys.extent,
+                                   desc->previous ? desc->previous->source : NULL};
     WOLD_TRY(wold_error_within(wold_height_from_json(&setup, keys.source, &world->source, err), err,
                                "source"));
     world->info.land = world->source;

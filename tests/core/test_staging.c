@@ -13,7 +13,8 @@ static wold_staging *stage(fixture *f, const char *text, const char *const *name
     wold_staging *staging;
     assert_ok(f, wold_staging_open(f->ctx, scratch_path(f, "world").text, &staging, &f->err));
     for (; *names; names++)
-        assert_ok(f, wold_staging_write(staging, *names, text, strlen(text), &f->err));
+        assert_ok(
+            f, wold_staging_write(staging, *names, text, strlen(text), &(wold_stamp){0}, &f->err));
     return staging;
 }
 
@@ -129,8 +130,7 @@ static void nothing_outside_the_folder_is_touched(void **state)
     wold_staging *staging = stage(f, "new", NAMES("a"));
     const char *const names[] = {"../x", "/x", "a/../../x", ".wold/files", "", "a/", "x\ny"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        assert_refused(f, wold_staging_write(staging, names[i], "", 0, &f->err), WOLD_INVALID,
-                       "no name");
+        assert_false(wold_staging_allows(names[i]));
     assert_ok(f, wold_staging_publish(staging, &f->err));
     wold_staging_close(staging);
     assert_holds(f, "outside", "mine");

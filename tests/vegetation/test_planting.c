@@ -26,6 +26,14 @@ static wold_status compile(fixture *f, const char *json, wold_world **world)
     return status;
 }
 
+static void plant_on(fixture *f, wood *w, const wold_patch *field, const float *widths)
+{
+    wold_planting planting;
+    assert_ok(f, wold_planting_start(w->world, field, widths, &w->trees, &planting, &f->err));
+    for (size_t row = w->trees.blocks.rows; row-- > 0;)
+        assert_ok(f, wold_plant_row(&planting, row, &f->err));
+}
+
 static wood *plant(fixture *f, const char *json)
 {
     static const float widths[] = {0.5F, 0.5F, 0.5F, 0.5F};
@@ -33,7 +41,7 @@ static wood *plant(fixture *f, const char *json)
     assert_ok(f, compile(f, json, &w->world));
     w->field = (wold_patch){wold_world_grid(w->world->info.extent, SIDE), w->heights};
     wold_height_sample_grid(w->world->info.ground, &w->field.grid, w->heights);
-    assert_ok(f, wold_world_plant(w->world, &w->field, widths, &w->trees, &f->err));
+    plant_on(f, w, &w->field, widths);
     return w;
 }
 
@@ -66,8 +74,7 @@ static void a_small_world_has_the_middle_of_a_large_ones_forest(void **state)
     wood *small = plant(f, "{\"wold\":1,\"extent\":512}");
     /* The same field, so that only the extent differs. */
     wold_trees_free(f->ctx, &small->trees);
-    assert_ok(f, wold_world_plant(small->world, &large->field, (float[]){1, 1, 1, 1}, &small->trees,
-                                  &f->err));
+    plant_on(f, small, &large->field, (float[]){1, 1, 1, 1});
     const wold_rect middle = {-250, -250, 250, 250};
     const tree_list a = trees_in(f, large, middle), b = trees_in(f, small, middle);
     assert_true(a.count > 2000);
@@ -110,7 +117,9 @@ static void wooded_is_about_the_share_of_land_under_trees(void **state)
                            "{\"wold\":1,\"extent\":8192,\"forest\":{\"spacing\":40,\"wooded\":%s}}",
                            forests[i]);
         wood *w = plant(f, wold_buffer_text(&json));
-        const double count = (double)wold_trees_count(&w->trees);
+        double count = 0;
+        for (size_t row = 0; row < w->trees.blocks.rows; row++)
+            count += (double)w->trees.rows[row].trees.count;
         full = i ? full : count;
         assert_near(count / full, shares[i], 0.12);
         fell(f, w);
@@ -127,7 +136,12 @@ static void one_tree_closes_its_crowns_area_and_shades_to_the_north_west(void **
     const wold_trees trees = {{0, 0, 512, 0, 0, 1, 1}, &row};
     const wold_grid grid = wold_world_grid(512, 129);
     static float closure[129 * 129], light[129 * 129];
-    assert_ok(f, wold_trees_shade(f->ctx, &trees, &grid, closure, light, &f->err));
+    wold_grid north = grid, south = grid;
+    south.first_row = north.rows = 64;
+    south.rows -= north.rows;
+    assert_ok(f, wold_trees_closure(f->ctx, &trees, &north, closure, &f->err));
+    assert_ok(f, wold_trees_closure(f->ctx, &trees, &south, closure + 64 * 129, &f->err));
+    assert_ok(f, wold_closure_light(f->ctx, &(wold_patch){grid, closure}, light, &f->err));
     double area = 0, x = 0, z = 0, shade = 0, shade_x = 0, shade_z = 0;
     for (int i = 0; i < 129 * 129; i++) {
         area += 16 * closure[i];
@@ -148,8 +162,8 @@ static void the_maps_woods_agree_with_the_planted_ones(void **state)
 {
     fixture *f = *state;
     wood *w = plant(f, "{\"wold\":1,\"extent\":1024,\"forest\":{\"wooded\":0.5}}");
-    static float closure[SIDE * SIDE], light[SIDE * SIDE];
-    assert_ok(f, wold_trees_shade(f->ctx, &w->trees, &w->field.grid, closure, light, &f->err));
+    static float closure[SIDE * SIDE];
+    assert_ok(f, wold_trees_closure(f->ctx, &w->trees, &w->field.grid, closure, &f->err));
     double apart = 0, mean = 0, count = 0;
     for (int i = 0; i < SIDE * (SIDE - 1) - 1; i += 7) {
         const double x = wold_grid_x(&w->field.grid, i % SIDE),

@@ -1,4 +1,4 @@
-#include "bake/tree.h"
+#include "bake/octree.h"
 
 #include "core/error.h"
 #include "core/jobs.h"
@@ -17,7 +17,7 @@ static double edge(double extent, uint32_t level, uint32_t index)
     return -extent / 2 + index * (extent / (double)(1U << level));
 }
 
-wold_place wold_tree_place(const wold_tree *tree, const wold_node *node)
+wold_place wold_octree_place(const wold_octree *tree, const wold_node *node)
 {
     const wold_cell cell = node->cell;
     const wold_rect rect = {
@@ -32,19 +32,26 @@ wold_place wold_tree_place(const wold_tree *tree, const wold_node *node)
         .depth = tree->depth};
 }
 
-bool wold_place_owns(const wold_place *place, double x, double y, double z)
+wold_rect wold_place_area(const wold_place *place)
 {
     const uint32_t last = (1U << place->cell.level) - 1;
-    const wold_box *r = &place->region;
-    return (x >= r->min[0] || place->cell.x == 0) && (x < r->max[0] || place->cell.x == last) &&
-           (z >= r->min[2] || place->cell.z == 0) && (z < r->max[2] || place->cell.z == last) &&
-           y >= r->min[1] && y < r->max[1];
+    const wold_rect r = place->rect;
+    return (wold_rect){place->cell.x ? r.min_x : -INFINITY, place->cell.z ? r.min_z : -INFINITY,
+                       place->cell.x < last ? r.max_x : INFINITY,
+                       place->cell.z < last ? r.max_z : INFINITY};
+}
+
+bool wold_place_owns(const wold_place *place, double x, double y, double z)
+{
+    const wold_rect area = wold_place_area(place);
+    return x >= area.min_x && x < area.max_x && z >= area.min_z && z < area.max_z &&
+           y >= place->region.min[1] && y < place->region.max[1];
 }
 
 /* Asks the layers that occupy the node's parent, whose bits it starts with. */
-static void survey_node(const wold_tree *tree, wold_node *node)
+static void survey_node(const wold_octree *tree, wold_node *node)
 {
-    const wold_place place = wold_tree_place(tree, node);
+    const wold_place place = wold_octree_place(tree, node);
     const uint64_t candidates = node->layers;
     double low = INFINITY, high = -INFINITY;
     bool refine = node->cell.level < tree->depth;
@@ -70,7 +77,7 @@ static void survey_node(const wold_tree *tree, wold_node *node)
 }
 
 typedef struct level_work {
-    wold_tree *tree;
+    wold_octree *tree;
     size_t first;
 } level_work;
 
@@ -84,7 +91,7 @@ static wold_status survey_some(void *work, size_t index, wold_error *err)
     return WOLD_OK;
 }
 
-static void add_children(wold_tree *tree, size_t index)
+static void add_children(wold_octree *tree, size_t index)
 {
     const wold_node parent = tree->nodes.items[index];
     const bool tall = !isnan(parent.split_y);
@@ -100,7 +107,7 @@ static void add_children(wold_tree *tree, size_t index)
     }
 }
 
-wold_status wold_tree_plan(wold_tree *tree, wold_error *err)
+wold_status wold_octree_plan(wold_octree *tree, wold_error *err)
 {
     WOLD_PUSH(tree->ctx, &tree->nodes, (wold_node){{0}, -INFINITY, INFINITY, UINT64_MAX});
     for (size_t first = 0; first < tree->nodes.count && !tree->nodes.failed;) {
@@ -123,7 +130,7 @@ wold_status wold_tree_plan(wold_tree *tree, wold_error *err)
 }
 
 /* The deepest level of the ground-floor nodes that overlap a window of the finest lattice. */
-static uint32_t deepest(const wold_tree *tree, const wold_node *node, const int64_t window[4])
+static uint32_t deepest(const wold_octree *tree, const wold_node *node, const int64_t window[4])
 {
     const int shift = WOLD_MAX_LEVELS - (int)node->cell.level;
     const int64_t x = (int64_t)node->cell.x << shift, z = (int64_t)node->cell.z << shift,
@@ -139,7 +146,7 @@ static uint32_t deepest(const wold_tree *tree, const wold_node *node, const int6
     return level;
 }
 
-void wold_tree_neighbours(const wold_tree *tree, wold_cell cell, uint32_t levels[4])
+void wold_octree_neighbours(const wold_octree *tree, wold_cell cell, uint32_t levels[4])
 {
     const int64_t size = (int64_t)1 << (WOLD_MAX_LEVELS - (int)cell.level);
     const int64_t west = cell.x * size, east = west + size, north = cell.z * size,

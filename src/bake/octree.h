@@ -1,7 +1,7 @@
 /* The tree of cells that a bake fills, planned from the layers' surveys before anything is built.
  */
-#ifndef WOLD_BAKE_TREE_H
-#define WOLD_BAKE_TREE_H
+#ifndef WOLD_BAKE_OCTREE_H
+#define WOLD_BAKE_OCTREE_H
 
 #include <wold/layer.h>
 
@@ -28,19 +28,19 @@ typedef struct wold_node {
     uint32_t first_child, child_count;
 } wold_node;
 
-typedef struct wold_tree {
+typedef struct wold_octree {
     wold_context *ctx;
     double extent;
     uint32_t depth;
     wold_layer *const *layers;
     size_t layer_count;
     WOLD_VEC(wold_node) nodes; /* level by level, the root first */
-} wold_tree;
+} wold_octree;
 
 /* Fills nodes, from the members before it. */
-wold_status wold_tree_plan(wold_tree *tree, wold_error *err);
-wold_place wold_tree_place(const wold_tree *tree, const wold_node *node);
+wold_status wold_octree_plan(wold_octree *tree, wold_error *err);
+wold_place wold_octree_place(const wold_octree *tree, const wold_node *node);
 /* As wold_tile_neighbours. */
-void wold_tree_neighbours(const wold_tree *tree, wold_cell cell, uint32_t levels[4]);
+void wold_octree_neighbours(const wold_octree *tree, wold_cell cell, uint32_t levels[4]);
 
 #endif

@@ -1,0 +1,33 @@
+#include "bake/bands.h"
+
+size_t wold_band_count(const wold_grid *grid)
+{
+    return (grid->rows + WOLD_BAND_ROWS - 1) / WOLD_BAND_ROWS;
+}
+
+wold_grid wold_band_of(const wold_grid *grid, size_t index)
+{
+    wold_grid band = *grid;
+    const uint32_t first = (uint32_t)index * WOLD_BAND_ROWS;
+    band.first_row += first;
+    band.rows = grid->rows - first < WOLD_BAND_ROWS ? grid->rows - first : WOLD_BAND_ROWS;
+    return band;
+}
+
+wold_status wold_write_bands(wold_output *output, const char *name, const wold_image *shape,
+                             const wold_piece *bands, wold_error *err)
+{
+    const wold_grid grid = {.rows = shape->height};
+    wold_buffer bytes = {output->arena.ctx};
+    wold_png_file file = wold_png_begin(shape, &bytes);
+    for (size_t i = 0; i < wold_band_count(&grid); i++) {
+        wold_remember_piece(output, name, &bands[i], bytes.size);
+        wold_png_add_band(&file, &bands[i].bytes, wold_band_of(&grid, i).rows,
+                          wold_piece_count(&bands[i], WOLD_NOTE_CHECKSUM));
+    }
+    wold_status status = wold_png_end(&file, err);
+    if (status == WOLD_OK)
+        status = wold_output_write(output, name, bytes.bytes, bytes.size, err);
+    wold_buffer_free(&bytes);
+    return status;
+}

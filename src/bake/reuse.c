@@ -1,0 +1,204 @@
+#include "bake/reuse.h"
+
+#include <string.h>
+
+#include "bake/cache.h"
+#include "core/error.h"
+#include "core/fingerprint.h"
+
+/* The largest file that OpenGLContext opens. */
+#define MAX_FILE_SIZE ((size_t)256 << 20)
+
+typedef struct file_record {
+    uint64_t key;
+    uint64_t print, hash;
+    wold_stamp stamp;
+} file_record;
+
+typedef struct piece_record {
+    uint64_t key;
+    uint64_t offset, size, hash;
+    double notes[WOLD_NOTES];
+} piece_record;
+
+static uint64_t hash_of(const void *bytes, size_t size)
+{
+    return wold_print_bytes(WOLD_PRINT_START, bytes, size);
+}
+
+static bool find_file(const wold_output *output, const char *name, file_record *record)
+{
+    *record = (file_record){wold_print_text(WOLD_PRINT_START, name)};
+    return wold_cache_find(output->cache, WOLD_FILES, record, sizeof *record);
+}
+
+/* A file with another date, as after copying the world, is read to see whether it changed. */
+static bool is_whole(const wold_output *output, const char *name, file_record *record)
+{
+    wold_stamp now;
+    if (!wold_staging_stamp(output->cache->staging, name, &now) || now.size != record->stamp.size ||
+        now.size > MAX_FILE_SIZE)
+        return false;
+    if (now.modified == record->stamp.modified)
+        return true;
+    wold_buffer file = {output->arena.ctx};
+    const bool same = wold_staging_read(output->cache->staging, name, 0, now.size, &file) &&
+                      hash_of(file.bytes, file.size) == record->hash;
+    wold_buffer_free(&file);
+    record->stamp = now;
+    return same;
+}
+
+static void record_file(wold_output *output, const file_record *record)
+{
+    wold_cache_add(output->cache, WOLD_FILES, record, sizeof *record);
+    output->files++;
+    output->bytes += record->stamp.size;
+}
+
+static bool can_reuse(const wold_output *output, const char *name, uint64_t print,
+                      file_record *record)
+{
+    return print != WOLD_PRINT_UNKNOWN && find_file(output, name, record) &&
+           record->print == print && is_whole(output, name, record);
+}
+
+bool wold_reuse_file(wold_output *output, const char *name, uint64_t print)
+{
+    file_record record;
+    if (!can_reuse(output, name, print, &record) ||
+        !wold_staging_keep(output->cache->staging, name))
+        return false;
+    record_file(output, &record);
+    return true;
+}
+
+wold_status wold_write_file(wold_output *output, const char *name, uint64_t print,
+                            const void *bytes, size_t size, wold_error *err)
+{
+    if (!wold_staging_allows(name))
+        return wold_fail(err, WOLD_INVALID, "\"%s\" is no name for a file inside a world", name);
+    if (size > MAX_FILE_SIZE)
+        return wold_fail(err, WOLD_TOO_LARGE,
+                         "%s would be over the format's limit of %zu MiB a file; bake the forest "
+                         "and the ground as tiles, or deeper",
+                         name, MAX_FILE_SIZE >> 20);
+    file_record record = {.stamp.size = size};
+    if (!output->cache) {
+        WOLD_TRY(output->write(output->user, name, bytes, size, err));
+    } else {
+        const uint64_t hash = hash_of(bytes, size);
+        wold_staging *staging = output->cache->staging;
+        if (!find_file(output, name, &record) || record.hash != hash ||
+            !is_whole(output, name, &record) || !wold_staging_keep(staging, name))
+            WOLD_TRY(wold_staging_write(staging, name, bytes, size, &record.stamp, err));
+        record.print = print;
+        record.hash = hash;
+    }
+    record_file(output, &record);
+    return WOLD_OK;
+}
+
+/* What wold_output_reuse said of a file that its caller is about to write. */
+static wold_promise promise_for(wold_output *output, const char *name)
+{
+    wold_promise found = {wold_print_text(WOLD_PRINT_START, name), WOLD_PRINT_UNKNOWN, false};
+    wold_lock_take(output->lock);
+    for (size_t i = 0; i < output->promises.count; i++)
+        if (output->promises.items[i].name == found.name)
+            found = output->promises.items[i];
+    wold_lock_release(output->lock);
+    return found;
+}
+
+wold_status wold_output_write(wold_output *output, const char *name, const void *bytes, size_t size,
+                              wold_error *err)
+{
+    const wold_promise promise = promise_for(output, name);
+    return promise.kept ? WOLD_OK : wold_write_file(output, name, promise.print, bytes, size, err);
+}
+
+bool wold_output_reuse(wold_output *output, const char *const *names, size_t count,
+                       uint64_t fingerprint)
+{
+    /* Room first: a file that is kept must be known to be, or writing it would fail. */
+    wold_lock_take(output->lock);
+    const bool room = WOLD_RESERVE(output->arena.ctx, &output->promises, count);
+    bool all = room;
+    for (size_t i = 0; room && i < count; i++) {
+        const bool kept = wold_reuse_file(output, names[i], fingerprint);
+        output->promises.items[output->promises.count++] =
+            (wold_promise){wold_print_text(WOLD_PRINT_START, names[i]), fingerprint, kept};
+        all &= kept;
+    }
+    wold_lock_release(output->lock);
+    return all;
+}
+
+uint32_t wold_piece_count(const wold_piece *piece, size_t note)
+{
+    return piece->notes[note] >= 0 && piece->notes[note] <= UINT32_MAX
+               ? (uint32_t)piece->notes[note]
+               : 0;
+}
+
+bool wold_recall_piece(const wold_output *output, const char *name, wold_piece *piece)
+{
+    piece_record record = {wold_print_text(piece->print, name)};
+    if (record.key == WOLD_PRINT_UNKNOWN ||
+        !wold_cache_find(output->cache, WOLD_PIECES, &record, sizeof record))
+        return false;
+    if (!wold_staging_read(output->cache->staging, name, record.offset, record.size,
+                           &piece->bytes) ||
+        hash_of(piece->bytes.bytes, piece->bytes.size) != record.hash) {
+        wold_buffer_free(&piece->bytes);
+        return false;
+    }
+    memcpy(piece->notes, record.notes, sizeof record.notes);
+    return true;
+}
+
+void wold_remember_piece(wold_output *output, const char *name, const wold_piece *piece,
+                         size_t offset)
+{
+    if (!output->cache || piece->print == WOLD_PRINT_UNKNOWN)
+        return;
+    piece_record record = {wold_print_text(piece->print, name), offset, piece->bytes.size,
+                           hash_of(piece->bytes.bytes, piece->bytes.size)};
+    memcpy(record.notes, piece->notes, sizeof record.notes);
+    wold_cache_add(output->cache, WOLD_PIECES, &record, sizeof record);
+}
+
+wold_status wold_store_pieces(wold_output *output, const char *name, const wold_piece *pieces,
+                              size_t count, wold_error *err)
+{
+    if (!output->cache)
+        return WOLD_OK;
+    wold_buffer file = {output->arena.ctx};
+    for (size_t i = 0; i < count; i++) {
+        wold_remember_piece(output, name, &pieces[i], file.size);
+        wold_buffer_add(&file, pieces[i].bytes.bytes, pieces[i].bytes.size);
+        file.failed |= pieces[i].bytes.failed;
+    }
+    wold_status status = wold_buffer_status(&file, err);
+    if (status == WOLD_OK)
+        status = wold_staging_write(output->cache->staging, name, file.bytes, file.size,
+                                    &(wold_stamp){0}, err);
+    wold_buffer_free(&file);
+    return status;
+}
+
+wold_piece *wold_pieces_new(wold_context *ctx, size_t count)
+{
+    wold_piece *pieces = WOLD_NEW(ctx, wold_piece, count);
+    for (size_t i = 0; pieces && i < count; i++)
+        pieces[i].bytes.ctx = ctx;
+    return pieces;
+}
+
+void wold_pieces_free(wold_context *ctx, wold_piece *pieces, size_t count)
+{
+    for (size_t i = 0; pieces && i < count; i++)
+        wold_buffer_free(&pieces[i].bytes);
+    wold_free(ctx, pieces);
+}

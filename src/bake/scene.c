@@ -1,0 +1,46 @@
+#include "bake/scene.h"
+
+#include "core/fingerprint.h"
+#include "core/maths.h"
+#include "world/forest.h"
+#include "world/roadworks.h"
+#include "world/water.h"
+
+/* How far one place's ground can matter to another, in metres: a road 48 m away limits a tree's
+ * crown, the crown shades ground 24 m further on, and a road's meshes reach past their tile. */
+#define INFLUENCE 96.0
+/* The forest reads its habitat at sites this many spacings apart, and thins among neighbours. */
+#define FOREST_SPACINGS 8.0
+/* Slopes read two samples of the field away, and shade three of the canopy's, which are up to twice
+ * as far apart. */
+#define FIELD_SPACINGS 8.0
+
+uint64_t wold_ground_print(const wold_world *world, wold_rect area, double spacing)
+{
+    uint64_t print = wold_height_fingerprint(world->source, area, spacing);
+    print = wold_print_join(print, wold_world_water_fingerprint(world, area, spacing));
+    print = wold_print_join(print, wold_world_road_fingerprint(world, area, spacing));
+    return wold_print_bytes(print, &area, sizeof area);
+}
+
+uint64_t wold_scene_print(const wold_scene *scene, wold_rect area, double spacing)
+{
+    const wold_world *world = scene->world;
+    const double field_spacing = scene->field.grid.spacing;
+    const double margin = INFLUENCE + 2 * spacing + FIELD_SPACINGS * field_spacing +
+                          (world->forest ? FOREST_SPACINGS * world->forest->spacing : 0);
+    const double settings[] = {
+        world->info.extent, (double)world->info.seed, world->info.water_level, world->tree_line,
+        world->snow_line,   scene->ground_in_tiles,   scene->forest_in_tiles,  scene->resolution,
+        field_spacing,      scene->field_base,        scene->field_relief};
+    const uint64_t print = wold_print_bytes(scene->forest_print, settings, sizeof settings);
+    return wold_print_join(print, wold_ground_print(world, wold_rect_grown(area, margin),
+                                                    wold_max(spacing, field_spacing)));
+}
+
+uint64_t wold_scene_tile_print(const wold_scene *scene, const wold_tile *tile)
+{
+    const wold_place *place = wold_tile_place(tile);
+    return wold_scene_print(scene, place->rect,
+                            scene->ground_in_tiles ? place->width / (scene->resolution - 1) : 0);
+}
