@@ -25,6 +25,7 @@ typedef struct wold_material {
     float emissive[3];  /* linear RGB; default black */
     float roughness;    /* 0 to 1; default 1 */
     float metallic;     /* 0 to 1; default 0 */
+    float specular;     /* 0 to 1; default 1. Less takes the grey sheen off leaves and soil */
     wold_alpha alpha;   /* default opaque */
     bool double_sided;  /* default false */
     bool clamp_texture; /* default false: it repeats */

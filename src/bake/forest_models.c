@@ -40,6 +40,7 @@ static wold_material cut_out(void)
     wold_material material;
     wold_material_init(&material, sizeof material);
     material.alpha = WOLD_ALPHA_MASK;
+    material.specular = 0;
     material.clamp_texture = true;
     return material;
 }

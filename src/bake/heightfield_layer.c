@@ -231,6 +231,7 @@ static wold_status add_ground(const heightfield *field, wold_tile *tile, wold_ar
     wold_material material;
     wold_material_init(&material, sizeof material);
     material.name = "ground";
+    material.specular = 0;
     material.texture_file = jpeg->size ? NULL : WOLD_GROUND_DETAIL_FILE;
     material.texture_bytes = jpeg->bytes;
     material.texture_size = jpeg->size;

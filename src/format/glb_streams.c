@@ -68,15 +68,29 @@ static int grid_exponent(const float *values, size_t count, int wanted)
     return wanted;
 }
 
-static void apply_exponential_filter(void *values, size_t count, int exponent)
+/* Each column takes the coarsest grid that holds its rounded values exactly: small steps between
+ * them then cost few bits. */
+static void apply_exponential_filter(void *values, size_t count, size_t columns, int exponent)
 {
     const float scale = power_of_two(-exponent);
-    for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, (char *)values + 4 * i, 4);
-        const uint32_t bits =
-            ((uint32_t)(int32_t)nearest(value * scale) & 0xFFFFFFU) | (uint32_t)exponent << 24;
-        memcpy((char *)values + 4 * i, &bits, 4);
+    for (size_t column = 0; column < columns; column++) {
+        char *first = (char *)values + 4 * column;
+        uint32_t used = 1U << 22;
+        for (size_t i = 0; i < count; i++) {
+            float value;
+            memcpy(&value, first + 4 * columns * i, 4);
+            const int32_t whole = (int32_t)nearest(value * scale);
+            memcpy(first + 4 * columns * i, &whole, 4);
+            used |= (uint32_t)whole;
+        }
+        const int spare = __builtin_ctz(used);
+        for (size_t i = 0; i < count; i++) {
+            int32_t whole;
+            memcpy(&whole, first + 4 * columns * i, 4);
+            const uint32_t bits =
+                ((uint32_t)(whole >> spare) & 0xFFFFFFU) | (uint32_t)(exponent + spare) << 24;
+            memcpy(first + 4 * columns * i, &bits, 4);
+        }
     }
 }
 
@@ -92,7 +106,7 @@ static size_t add_encoded(wold_glb_streams *s, const stream *array, const wold_p
     if (!space)
         return 0;
     if (array->component == FLOAT)
-        apply_exponential_filter(s->scratch.bytes, array->count * array->stride / 4,
+        apply_exponential_filter(s->scratch.bytes, array->count, array->stride / 4,
                                  array->exponent);
     const size_t size =
         triangles ? meshopt_encodeIndexBuffer(space, bound, triangles->indices, array->count)
@@ -286,6 +300,10 @@ void wold_glb_add_instances(wold_glb_streams *s, const wold_instance *instances,
 
     values = begin_stream(s, 16 * count);
     for (size_t i = 0; values && i < count; i++) {
+        if (i && instances[i].yaw == instances[i - 1].yaw) {
+            memcpy(values + 4 * i, values + 4 * (i - 1), 16);
+            continue;
+        }
         const double sine = wold_sin(instances[i].yaw / 2.0),
                      cosine = wold_cos(instances[i].yaw / 2.0);
         /* A quaternion and its negative are one rotation; a steady sign compresses better. */

@@ -13,7 +13,7 @@ typedef struct writer {
     wold_buffer nodes, meshes, materials, textures, images;
     WOLD_VEC(const char *) material_names;
     size_t node_count, texture_count;
-    bool instanced;
+    bool instanced, dulled;
 } writer;
 
 static void begin_entry(wold_buffer *list)
@@ -84,6 +84,13 @@ static size_t add_material(writer *w, const wold_material *material)
                            material->alpha == WOLD_ALPHA_MASK ? "MASK" : "BLEND");
     if (material->double_sided)
         wold_buffer_add_text(json, ",\"doubleSided\":true");
+    if (material->specular < 1) {
+        w->dulled = true;
+        wold_buffer_add_text(json,
+                             ",\"extensions\":{\"KHR_materials_specular\":{\"specularFactor\":");
+        wold_buffer_add_fixed(json, material->specular, 4);
+        wold_buffer_add_text(json, "}}");
+    }
     if (material->extras)
         wold_buffer_printf(json, ",\"extras\":%s", material->extras);
     wold_buffer_add_text(json, "}");
@@ -135,21 +142,28 @@ static void add_list(wold_buffer *out, const char *name, const wold_buffer *list
     wold_buffer_add_text(out, "]");
 }
 
-static void add_extensions(const writer *w, wold_buffer *out)
+static void add_extensions(const writer *w, const char *member, bool required, wold_buffer *out)
 {
     const bool compressed = w->streams.decoded_size > 0;
-    for (int required = 0; required < 2 && (compressed || w->instanced); required++)
-        wold_buffer_printf(out, ",\"extensions%s\":[%s%s%s]", required ? "Required" : "Used",
-                           compressed ? "\"EXT_meshopt_compression\",\"KHR_mesh_quantization\""
-                                      : "",
-                           compressed && w->instanced ? "," : "",
-                           w->instanced ? "\"EXT_mesh_gpu_instancing\"" : "");
+    const char *names[] = {compressed ? "EXT_meshopt_compression" : NULL,
+                           compressed ? "KHR_mesh_quantization" : NULL,
+                           w->instanced ? "EXT_mesh_gpu_instancing" : NULL,
+                           w->dulled && !required ? "KHR_materials_specular" : NULL};
+    bool any = false;
+    for (size_t i = 0; i < WOLD_COUNT(names); i++) {
+        if (!names[i])
+            continue;
+        wold_buffer_printf(out, "%s\"%s\"", any ? "," : member, names[i]);
+        any = true;
+    }
+    wold_buffer_add_text(out, any ? "]" : "");
 }
 
 static void add_document(const writer *w, wold_buffer *out)
 {
     wold_buffer_add_text(out, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Wold\"}");
-    add_extensions(w, out);
+    add_extensions(w, ",\"extensionsUsed\":[", false, out);
+    add_extensions(w, ",\"extensionsRequired\":[", true, out);
     wold_buffer_add_text(out, ",\"scene\":0,\"scenes\":[{");
     for (size_t i = 0; i < w->node_count; i++)
         wold_buffer_printf(out, "%s%zu", i ? "," : "\"nodes\":[", i);

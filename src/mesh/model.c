@@ -19,7 +19,8 @@ struct wold_model {
     wold_box bounds;
 };
 
-static const wold_material default_material = {.colour = {1, 1, 1, 1}, .roughness = 1};
+static const wold_material default_material = {
+    .colour = {1, 1, 1, 1}, .roughness = 1, .specular = 1};
 
 void wold_material_init(wold_material *material, size_t size)
 {
@@ -162,8 +163,8 @@ uint64_t wold_model_fingerprint(const wold_model *model)
     for (size_t i = 0; i < model->parts.count; i++) {
         const wold_part p = wold_model_part(model, i);
         const wold_material *m = p.material;
-        const float figures[] = {m->roughness, m->metallic, (float)m->alpha, m->double_sided,
-                                 m->clamp_texture};
+        const float figures[] = {m->roughness,    m->metallic,     m->specular,
+                                 (float)m->alpha, m->double_sided, m->clamp_texture};
         print = wold_print_bytes(wold_print_bytes(print, m->colour, sizeof m->colour), m->emissive,
                                  sizeof m->emissive);
         print = wold_print_bytes(print, figures, sizeof figures);

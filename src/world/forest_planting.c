@@ -8,7 +8,7 @@
 #define SEPARATION 1.0     /* spacings */
 #define COARSEST_FIELD 4.0 /* metres; past this, the height source is asked instead */
 #define OVERHANG 1.2F      /* metres by which a crown may pass a road's edge */
-#define ROAD_REACH 48.0    /* metres; more than the widest crown's radius */
+#define ROAD_REACH 48.0    /* metres; more than any ordinary crown's radius */
 #define MOUTH_MARGIN 5.0   /* metres between a trunk and the opening at a tunnel's mouth */
 #define SHORTEST 0.2F      /* of its species' height */
 
@@ -200,7 +200,7 @@ static size_t grow(const wold_planting *p, plot_work *plot, wold_tree *trees)
         float height = typical * site.stature * (0.8F + 0.42F * die - 0.45F * youth) *
                        wold_vigour_size(vigour);
         bool keep = wold_die(c->dice[i] << 8, DIE_KEEP) < wold_vigour_density(vigour);
-        if (near_road) {
+        if (near_road && (plot->to_edge[i] < ROAD_REACH || plot->to_clearing[i] <= 0)) {
             const float room = (plot->to_edge[i] + OVERHANG) * 2 / p->crown_widths[species];
             height = height < room ? height : room;
             keep &= (plot->to_clearing[i] > 0) & (room > SHORTEST * typical);
