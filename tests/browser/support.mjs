@@ -37,6 +37,7 @@ class Picture {
 
 export const isGreen = ([r, g, b]) => g > r && g > 1.25 * b;
 export const isBlue = ([r, g, b]) => b > g && b > r + 15;
+export const isSky = ([r, , b]) => b > 150 && b > r - 10;
 export const isGrey = (rgb) => Math.max(...rgb) - Math.min(...rgb) < 0.2 * Math.max(...rgb);
 
 /** Serves a world and opens it. Nothing is drawn until see() asks, unless the address says so. */

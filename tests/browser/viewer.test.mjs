@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { readJson, scratch, wold } from '../cli/support.mjs';
-import { isBlue, isGreen, isGrey, visit, writeWorld } from './support.mjs';
+import { isBlue, isGreen, isGrey, isSky, visit, writeWorld } from './support.mjs';
 
 const WINDOW = {
   sky: [0.45, 0, 0.55, 0.1],
@@ -60,11 +60,7 @@ async function assertDrawn(t, world) {
   const { page, see } = await visit(t, world);
   const seat = await see('station=120');
   atLeast(seat.share(isGrey, WINDOW.ahead), 0.95, 'road ahead');
-  atLeast(
-    seat.share((rgb) => rgb[2] > 150, WINDOW.sky),
-    0.9,
-    'sky',
-  );
+  atLeast(seat.share(isSky, WINDOW.sky), 0.9, 'sky');
   atLeast(seat.share(isGreen, [0, 0.1, 1, 0.4]), 0.15, 'trees above the horizon');
   assert.ok(seat.calls < 300 && seat.triangles < 3e6);
 
@@ -198,9 +194,10 @@ test('orbits, flies and walks by pointer and keys', async (t) => {
   });
 
   await t.test("the field is opened at a tunnel's mouth", async () => {
-    const portal = await see('eye=0,23,20&look=0,23,0');
-    atLeast(portal.share(isGreen, [0, 0.1, 0.2, 0.45]), 0.9, 'hillside');
-    assert.equal(portal.share(isGreen, [0.42, 0.35, 0.58, 0.45]), 0);
+    // This world has no lining, so a look up into the mouth goes on to the sky.
+    const portal = await see('eye=0,21,12&look=0,25,0');
+    atLeast(portal.share(isGreen, [0, 0.3, 0.08, 0.6]), 0.9, 'hillside');
+    atLeast(portal.share(isSky, [0.4, 0.42, 0.6, 0.52]), 0.99, 'opening');
   });
 });
 

@@ -171,7 +171,7 @@ float castLight(vec3 at, vec3 normal, float estimate) {
 }
 
 vec3 ambientLight(vec3 normal) {
-  return mix(BOUNCED_LIGHT, SKYLIGHT, normal.y * 0.5 + 0.5);
+  return mix(BOUNCED_LIGHT, SKYLIGHT, normal.y * 0.5 + 0.5) * (1.0 + 0.25 * dot(normal.xz, toSun.xz));
 }
 
 // The sky's light under trees, which is dimmer and greener.
@@ -194,6 +194,8 @@ vec3 throughHaze(vec3 colour, vec3 at) {
   float density = abs(end - start) < 0.01 ? exp(-start) : (exp(-start) - exp(-end)) / (end - start);
   float depth = density * range / max(26000.0, 1.6 * extent);
   float beyond = length(max(abs(at.xz) / extent - 0.5, 0.0));
+  // From above, where the difference matters, a veil marks the edge.
+  depth += 0.22 * smoothstep(0.0, 0.06, beyond) * smoothstep(0.2, 0.8, -ray.y / range);
   depth += 0.45 * beyond + 0.3 * beyond * beyond * beyond;
   return mix(hazeColour(ray / range), colour, exp(-depth * vec3(0.72, 0.92, 1.25)));
 }

@@ -131,7 +131,8 @@ float farCanopy(vec3 at, float open) {
 }
 
 vec3 canopyLook(vec3 at, vec3 normal, float sun) {
-  float clumps = 1.0 + 0.7 * noise(at.xz / 170.0).g + 0.5 * noise(at.xz / 900.0).g;
+  vec2 groves = noise(at.xz / 900.0).rg;
+  float clumps = 1.0 + 0.6 * noise(at.xz / 210.0 + 0.3 * groves).g + 0.4 * groves.y;
   return crownColour * clumps * daylight(normal, 0.55 * sun, vec3(0.8));
 }
 

@@ -31,7 +31,9 @@ void main() {
   float sun = cloudLight(vAt);
   vec3 colour = mix(ground.albedo * daylight(ground.normal, sun, vec3(1.0)),
                     canopyLook(vAt, normal, sun), smoothstep(0.1, 0.6, 1.0 - openness(xz)));
-  vec4 water = shadeWater(vAt, ripples(vAt.xz), waterLevel - y, offshoreDepth(xz), sun);
+  // Lakes above the sea are known only by their beds.
+  float offshore = offshoreDepth(xz);
+  vec4 water = shadeWater(vAt, ripples(vAt.xz), max(waterLevel - y, 3.0 * offshore), offshore, sun);
   display(throughHaze(mix(colour, water.rgb, water.a), vAt), 1.0);
 }
 

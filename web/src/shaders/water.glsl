@@ -43,13 +43,14 @@ void main() {
   float depth = max(vAt.y - groundHeight(vAt.xz), 0.25 * (spacing - 4.5));
   float sun = hillLight(readMap(reliefMap, vAt.xz), depth) * cloudLight(vAt) *
               castLight(vAt, UP, openness(vAt.xz));
-  vec4 water = shadeWater(vAt, slope, depth, offshoreDepth(vAt.xz), sun);
+  vec4 water = shadeWater(vAt, slope, depth, offshoreDepth(vAt.xz) * mix(1.0, 0.3, min(length(flow), 1.0)), sun);
   // Rivers break into foam where they fall steeply.
   vec3 facet = normalize(cross(dFdx(vAt), dFdy(vAt)));
   float churn = smoothstep(0.03, 0.3, length(facet.xz)) * min(length(flow), 1.0);
-  float streaks = noise(vec2(vUv.x / 9.0, (vUv.y - 3.0 * time) / 31.0)).g;
-  float foam = smoothstep(0.0, 0.5, streaks + churn - 0.65) * min(4.0 * churn, 1.0) * smoothstep(0.0, 0.3, depth);
-  water = mix(water, vec4(0.6 * daylight(UP, sun, vec3(1.0)), 1.0), 0.85 * foam);
+  vec2 carried = vec2(vUv.x, vUv.y - 3.0 * time);
+  float streaks = 0.7 * noise(carried / vec2(7.0, 19.0)).g + 0.6 * noise(carried / vec2(2.3, 4.1)).g;
+  float foam = smoothstep(0.0, 0.7, streaks + 0.8 * churn - 0.4) * min(4.0 * churn, 1.0) * smoothstep(0.0, 0.3, depth);
+  water = mix(water, vec4(daylight(UP, sun, vec3(1.0)) * vec3(0.72, 0.72, 0.64), 1.0), 0.85 * foam);
   display(throughHaze(water.rgb, vAt), water.a);
 }
 

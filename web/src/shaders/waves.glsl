@@ -4,6 +4,7 @@
 vec2 ripples(vec2 at) {
   vec2 slope = noise((at + time * vec2(0.35, 0.12)) / 31.0).ba;
   slope += 0.8 * noise((at + time * vec2(-0.1, 0.22)) / 7.3).ab;
+  slope += 0.7 * noise((at + time * vec2(0.13, -0.07)) / 2.3).ba;
   slope += 0.5 * noise((at + time * vec2(0.5, 0.0)) / 127.0).ba;
   // Wind ruffles a lake in patches.
   return slope * (0.07 + 0.07 * noise(at / 700.0).r);
@@ -14,13 +15,15 @@ vec3 reflection(vec3 at, vec3 ray) {
   vec3 colour = cloudySky(ray);
   float range = 4.0, hidden = 0.0;
   vec3 land = vec3(0.0);
+  // Light and dark by bearing and elevation stand in for trunks, crowns and the gaps between.
+  float dapple = textureLod(noiseMap, vec2(atan(ray.x, ray.z) * 3.0 / PI, 0.8 * ray.y), 1.0).g;
   for (int i = 0; i < 18 && hidden < 0.99; i++, range *= 1.42) {
     vec3 p = at + ray * range;
     if (p.y > highest + 20.0 || max(abs(p.x), abs(p.z)) > extent / 2.0) break;
     float wooded = smoothstep(0.8, 0.4, textureLod(canopyMap, p.xz / extent + 0.5, 1.0).r);
-    float below = groundHeight(p.xz) + 12.0 * wooded - p.y;
+    float below = groundHeight(p.xz) + 24.0 * dapple * wooded - p.y;
     float share = (1.0 - hidden) * smoothstep(0.0, 0.035 * range, below);
-    vec3 seen = mix(vec3(0.24, 0.29, 0.13), 1.3 * crownColour, wooded);
+    vec3 seen = mix(vec3(0.24, 0.29, 0.13), 5.0 * dapple * dapple * crownColour, wooded);
     land += share * mix(seen, hazeColour(ray), range / 14000.0);
     hidden += share;
   }
@@ -41,11 +44,12 @@ vec4 shadeWater(vec3 at, vec2 slope, float bedDepth, float offshore, float sun) 
   vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
   vec3 ray = reflect(-toEye, normal);
   ray.y = abs(ray.y);
-  float fresnel = 0.04 + 0.9 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.5);
+  float fresnel = 0.05 + 0.9 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0);
   float depth = max(bedDepth, 0.0) + offshore * smoothstep(0.1, 0.42, bedDepth);
-  float murk = 1.0 - exp(-0.8 * depth * (1.0 + 0.4 / (abs(toEye.y) + 0.15)));
-  vec3 body = mix(vec3(0.04, 0.105, 0.085), vec3(0.012, 0.045, 0.07), 1.0 - exp(-depth / 5.0));
-  body *= daylight(UP, mix(0.45, 1.0, sun), vec3(1.0));
+  float murk = 1.0 - exp(-0.62 * depth * (1.0 + 0.4 / (abs(toEye.y) + 0.15)));
+  vec3 body = mix(vec3(0.03, 0.085, 0.075), vec3(0.012, 0.045, 0.07), 1.0 - exp(-depth / 5.0));
+  // A ripple that leans towards the eye shows darker water.
+  body *= daylight(UP, mix(0.25, 1.0, sun), vec3(1.0)) * max(1.0 + 2.5 * dot(slope, toEye.xz), 0.3);
   vec3 glint = SUNLIGHT * sun * 14.0 * pow(max(dot(ray, toSun), 0.0), 700.0);
   float alpha = mix(murk, 1.0, fresnel);
   vec3 colour = (body * murk * (1.0 - fresnel) + (reflection(at, ray) + glint) * fresnel) / alpha;

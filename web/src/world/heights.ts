@@ -50,8 +50,7 @@ export class Heights {
   lender(x: number, z: number): [number, number] {
     const [u, v] = [x / this.extent, z / this.extent];
     const beyond = Math.max(Math.abs(u), Math.abs(v), 0.5) - 0.5;
-    const bend =
-      this.extent * (0.16 * MathUtils.smoothstep(beyond, 0, 0.3) + 0.25 * Math.min(beyond, 0.1));
+    const bend = this.extent * (0.11 * (1 - Math.exp(-4 * beyond)));
     return [x + bend * Math.sin(4.1 * v + 1.7 * u + 1), z + bend * Math.sin(3.7 * u - 1.3 * v + 2)];
   }
 
