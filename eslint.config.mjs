@@ -10,7 +10,7 @@ export default defineConfig(
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   {
     // These hand functions to a page.
-    files: ['tests/browser/*.mjs', 'scripts/browser.mjs', 'scripts/screenshot.mjs'],
+    files: ['tests/browser/*.mjs', 'scripts/browser.mjs', 'scripts/viewer-lap.mjs'],
     languageOptions: { globals: globals.browser },
   },
   {

@@ -45,8 +45,8 @@ export class Session {
     this.pilot.pose.applyTo(this.viewer.camera);
   }
 
-  /** Waits until all that a view needs has loaded, then draws one frame of it. */
-  async capture(address: string, seconds = 0): Promise<FrameCost & { png: string }> {
+  /** Goes to a view, given as in the address, and waits until all that it needs has loaded. */
+  async settle(address: string): Promise<void> {
     const { viewer, pilot } = this;
     pilot.followAddress(address);
     pilot.pose.applyTo(viewer.camera);
@@ -56,6 +56,12 @@ export class Session {
       viewer.prepare();
     }
     this.hud.showLoading(false);
+  }
+
+  /** Settles on a view, and draws one frame of it. */
+  async capture(address: string, seconds = 0): Promise<FrameCost & { png: string }> {
+    await this.settle(address);
+    const { viewer } = this;
     return { ...viewer.draw(seconds), png: viewer.stage.renderer.domElement.toDataURL() };
   }
 }
