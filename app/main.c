@@ -4,6 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "report.h"
 
 #define COMMAND(name) extern const command name##_command;
@@ -185,6 +189,12 @@ static int run_command(const command *c, const char *program, char **words, size
 
 int main(int argc, char **argv)
 {
+#ifdef __GLIBC__
+    /* A bake frees and takes the same few megabytes for each tile and band. By default they would
+     * go back to the system each time, to be faulted in again. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
     if (argc < 2) {
         print_overview(stderr);
         return 2;

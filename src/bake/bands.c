@@ -19,6 +19,10 @@ wold_status wold_write_bands(wold_output *output, const char *name, const wold_i
 {
     const wold_grid grid = {.rows = shape->height};
     wold_buffer bytes = {output->arena.ctx};
+    size_t size = 256; /* for the chunks round the bands */
+    for (size_t i = 0; i < wold_band_count(&grid); i++)
+        size += bands[i].bytes.size;
+    wold_buffer_reserve(&bytes, size);
     wold_png_file file = wold_png_begin(shape, &bytes);
     for (size_t i = 0; i < wold_band_count(&grid); i++) {
         wold_remember_piece(output, name, &bands[i], bytes.size);

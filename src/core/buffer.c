@@ -25,6 +25,12 @@ void *wold_buffer_extend(wold_buffer *buffer, size_t size)
     return added;
 }
 
+void wold_buffer_reserve(wold_buffer *buffer, size_t size)
+{
+    if (wold_buffer_extend(buffer, size))
+        wold_buffer_truncate(buffer, buffer->size - size);
+}
+
 void wold_buffer_truncate(wold_buffer *buffer, size_t size)
 {
     if (size < buffer->size) {

@@ -14,6 +14,8 @@ typedef struct wold_buffer {
 
 /* Adds size bytes for the caller to fill, and returns them; NULL on failure. */
 void *wold_buffer_extend(wold_buffer *buffer, size_t size);
+/* Makes room for size more bytes at once, which saves copying as it grows. */
+void wold_buffer_reserve(wold_buffer *buffer, size_t size);
 /* Cuts the buffer back to size bytes. */
 void wold_buffer_truncate(wold_buffer *buffer, size_t size);
 void wold_buffer_add(wold_buffer *buffer, const void *bytes, size_t size);

@@ -12,15 +12,6 @@ enum {
     MAX_THREADS = 256
 };
 
-static void *system_reallocate(void *user, void *block, size_t size)
-{
-    (void)user;
-    if (size)
-        return realloc(block, size);
-    free(block);
-    return NULL;
-}
-
 void wold_context_desc_init(wold_context_desc *desc, size_t size)
 {
     const wold_context_desc defaults = {0};
@@ -49,7 +40,7 @@ wold_status wold_context_create(const wold_context_desc *desc, wold_context **ou
         host.threads = cores < MAX_THREADS ? cores : MAX_THREADS;
     }
     if (!host.reallocate)
-        host.reallocate = system_reallocate;
+        host.reallocate = wold_system_reallocate;
     wold_simd simd;
     WOLD_TRY(wold_simd_choose(host.simd ? host.simd : getenv("WOLD_SIMD"), &simd, err));
     host.simd = wold_simd_name(simd);

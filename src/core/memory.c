@@ -1,9 +1,32 @@
+#define _GNU_SOURCE
 #include "core/memory.h"
 
 #include <stdalign.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/context.h"
+
+void *wold_system_reallocate(void *user, void *block, size_t size)
+{
+    (void)user;
+    if (!size) {
+        free(block);
+        return NULL;
+    }
+    char *grown = realloc(block, size);
+#ifdef MADV_HUGEPAGE
+    /* Touching a large array for the first time, a small page at once, costs more than filling it.
+     */
+    if (grown && size >= (size_t)4 << 20) {
+        const size_t lead = (uintptr_t)grown % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(grown - lead, size + lead, MADV_HUGEPAGE);
+    }
+#endif
+    return grown;
+}
 
 static void *reallocate(wold_context *ctx, void *block, size_t count, size_t size)
 {

@@ -4,6 +4,9 @@
 
 #include <wold/context.h>
 
+/* The allocator of a context whose host gives none. */
+void *wold_system_reallocate(void *user, void *block, size_t size);
+
 /* NULL only when out of memory, or when count * size overflows. Free with wold_free. */
 void *wold_alloc(wold_context *ctx, size_t count, size_t size);
 void *wold_alloc_zero(wold_context *ctx, size_t count, size_t size);

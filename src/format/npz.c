@@ -166,9 +166,8 @@ wold_status wold_npz_write(const wold_npy *arrays, size_t count, wold_buffer *ou
     }
     /* The margin is for data that deflating makes larger. */
     const bool fits = plain <= UINT32_MAX - (UINT32_MAX >> 6);
-    /* Making room at once saves copying the file as it grows. */
-    if (fits && wold_buffer_extend(out, packed)) {
-        wold_buffer_truncate(out, 0);
+    if (fits) {
+        wold_buffer_reserve(out, packed);
         add_archive(arrays, members, count, out);
     }
     for (size_t i = 0; i < count; i++) {
