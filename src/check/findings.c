@@ -22,7 +22,7 @@ static bool adjoins(const wold_finding *last, const wold_finding *next)
 static void add_fault(wold_findings *found, wold_finding fault)
 {
     size_t *latest = &found->tallies[fault.kind].latest;
-    wold_finding *last = *latest ? &found->faults.items[*latest - 1] : NULL;
+    wold_finding *last = *latest && found->faults.items ? &found->faults.items[*latest - 1] : NULL;
     if (!last || !adjoins(last, &fault)) {
         WOLD_PUSH(found->ctx, &found->faults, fault);
         *latest = found->faults.count;

@@ -40,7 +40,9 @@ static void check_tree(const wold_baked *world, const wold_baked_tree *tree, wol
         wold_nearby roads = wold_surface_near(&surfaces[WOLD_STUFF_ROAD], trunk);
         by_road |= wold_nearby_next(&roads);
         water = fmax(water, wold_surface_height(&surfaces[WOLD_STUFF_WATER], x, z, INFINITY, NULL));
-        ground = fmax(ground, wold_surface_height(&surfaces[WOLD_STUFF_GROUND], x, z, y, NULL));
+        /* On the border of two tiles, a tree may stand on either. */
+        const double height = wold_surface_height(&surfaces[WOLD_STUFF_GROUND], x, z, y, NULL);
+        ground = wold_height_is_nearer(height, ground, y) ? height : ground;
     }
     if (!world->ground_in_tiles)
         ground = wold_baked_height(world, WOLD_STUFF_GROUND, x, z, y);
