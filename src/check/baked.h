@@ -16,6 +16,9 @@ enum {
     WOLD_BAKED_MAX_FILE = 1 << 30
 };
 
+/* Metres beyond the carriageway within which a road's own walls stand. */
+#define WOLD_BAKED_ROADSIDE 8.0
+
 typedef enum wold_stuff {
     WOLD_STUFF_GROUND, /* facing up */
     WOLD_STUFF_SKIRT,  /* ground that stands upright */
@@ -101,7 +104,7 @@ typedef struct wold_baked {
     size_t road_count;
     wold_baked_step *steps;
     size_t step_count;
-    wold_rect_index step_index;            /* each step with its carriageway */
+    wold_rect_index step_index;            /* each step, out to its roadside */
     WOLD_VEC(wold_baked_problem) problems; /* files that are missing or damaged, tiles apart */
 } wold_baked;
 

@@ -99,22 +99,74 @@ static void check_point(const wold_baked_road *road, size_t index, double max_gr
     wold_findings_add(found, WOLD_MEASURE_SAGS, gained, WEIGHT_SHARE, &spot);
 }
 
-/* Beside a retaining wall the ground's triangles cannot follow the road, so a little may float. */
-static void check_support(const wold_baked_road *road, wold_findings *found)
+/* Whether a level line from `from`, along `way` as x and z, passes through a triangle. */
+static bool line_meets(const double from[3], const double way[2], const wold_triangle *t)
+{
+    /* Seen along the line, with distance along it as the height. */
+    wold_triangle seen;
+    for (int k = 0; k < 3; k++) {
+        const double dx = t->p[k][0] - from[0], dz = t->p[k][2] - from[2];
+        seen.p[k][0] = (dz * way[0] - dx * way[1]) / wold_hypot(way[0], way[1]);
+        seen.p[k][1] = (dx * way[0] + dz * way[1]) / (way[0] * way[0] + way[1] * way[1]);
+        seen.p[k][2] = t->p[k][1] - from[1];
+    }
+    const double mirror = wold_triangle_area(&seen) < 0 ? -1 : 1;
+    for (int k = 0; k < 3; k++)
+        seen.p[k][0] *= mirror;
+    bool inside = wold_triangle_area(&seen) > 1e-6;
+    for (int edge = 0; edge < 3; edge++)
+        inside &= wold_triangle_inside(&seen, edge, 0, 0) >= 0;
+    return inside && fabs(wold_triangle_height(&seen, 0, 0) - 0.5) <= 0.5;
+}
+
+/* Whether a wall or the hillside closes one side of the space under a point of the road. */
+static bool side_is_closed(const wold_baked *world, const wold_baked_point *p, double side)
+{
+    const double reach = side * (p->half_width + WOLD_BAKED_ROADSIDE);
+    const double from[3] = {p->at[0], p->ground + AFLOAT_GAP / 2, p->at[2]};
+    const double way[2] = {reach * p->right[0], reach * p->right[1]};
+    const int samples = 16;
+    for (int i = 1; i <= samples; i++)
+        if (wold_baked_height(world, WOLD_STUFF_GROUND, from[0] + way[0] * i / samples,
+                              from[2] + way[1] * i / samples, INFINITY) > from[1])
+            return true;
+    const wold_rect area =
+        wold_rect_with(wold_rect_about(from[0], from[2], 0), from[0] + way[0], from[2] + way[1]);
+    size_t cursor = 0;
+    for (const wold_baked_tile *tile; (tile = wold_baked_next_leaf(world, area, &cursor));)
+        for (wold_nearby n = wold_surface_near(&tile->surfaces[WOLD_STUFF_SOLID], area);
+             wold_nearby_next(&n);)
+            if (line_meets(from, way, &n.triangle))
+                return true;
+    return false;
+}
+
+/* Tiles refine until their ground carries the road. A field cannot, so behind a retaining wall it
+ * falls away early, where nobody sees it. */
+static bool is_afloat(const wold_baked *world, const wold_baked_point *p)
+{
+    return p->crown - p->ground > AFLOAT_GAP &&
+           (world->ground_in_tiles || !side_is_closed(world, p, -1) ||
+            !side_is_closed(world, p, 1));
+}
+
+static void check_support(const wold_baked *world, const wold_baked_road *road,
+                          wold_findings *found)
 {
     size_t on_ground = 0, afloat = 0;
     for (int pass = 0; pass < 2; pass++)
         for (const wold_baked_point *p = road->points; p < road->points + road->count; p++) {
-            const double gap = p->crown - p->ground;
-            if (isnan(gap) || wold_baked_on(road, NULL, p->station, WOLD_PORTAL_MARGIN))
+            if (isnan(p->crown - p->ground) ||
+                wold_baked_on(road, NULL, p->station, WOLD_PORTAL_MARGIN))
                 continue;
             const wold_spot spot = spot_of(road, p);
+            const bool floats = is_afloat(world, p);
             if (pass == 1)
                 wold_findings_add(found, WOLD_MEASURE_ROAD_AFLOAT,
-                                  gap > AFLOAT_GAP ? (double)afloat / (double)on_ground : 0,
-                                  AFLOAT_SHARE, &spot);
+                                  floats ? (double)afloat / (double)on_ground : 0, AFLOAT_SHARE,
+                                  &spot);
             on_ground += pass == 0;
-            afloat += pass == 0 && gap > AFLOAT_GAP;
+            afloat += pass == 0 && floats;
         }
 }
 
@@ -129,7 +181,7 @@ wold_status wold_check_profile(const wold_check *check, size_t index, wold_findi
     measure_points(check, road);
     for (size_t i = 0; i < road->count; i++)
         check_point(road, i, max_grade, found);
-    check_support(road, found);
+    check_support(&check->world, road, found);
     return WOLD_OK;
 }
 

@@ -138,7 +138,8 @@ static wold_status index_steps(wold_baked *world, wold_error *err)
         for (const wold_baked_point *p = road->points; p + 1 < road->points + road->count; p++) {
             const wold_rect line =
                 wold_rect_with(wold_rect_about(p->at[0], p->at[2], 0), p[1].at[0], p[1].at[2]);
-            rects[next] = wold_rect_grown(line, wold_max(p->half_width, p[1].half_width));
+            rects[next] = wold_rect_grown(line, wold_max(p->half_width, p[1].half_width) +
+                                                    WOLD_BAKED_ROADSIDE);
             world->steps[next++] = (wold_baked_step){road, p};
         }
     return wold_rect_index_build(&world->arena, rects, next, &world->step_index, err);

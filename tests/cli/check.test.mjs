@@ -212,6 +212,19 @@ test('a field world passes, and is measured on its field and its table of trees'
   assert.match(faultsOf(lowered, 'files')[0].text, /^trees\.npz/);
 });
 
+test('on a field, a road may stand on a retaining wall, but not on nothing', (t) => {
+  const folder = scratch(t);
+  // A road along the side of a slope of 1 in 1.
+  const dem = writeHgt(path.join(folder, 'N47E008.hgt'), (north) => 900 + 111000 * Math.min(Math.max(north - 0.5, -0.004), 0.004));
+  const [route, world] = [path.join(folder, 'route.csv'), path.join(folder, 'world')];
+  fs.writeFileSync(route, 'lat,lon\n47.5,8.498\n47.5,8.502\n');
+  wold(['bake', '--dem', dem, '--route', route, '--extent', 600, '--depth', 1, '--forest', 'none', '--output', world]);
+  editTileset(world, ({ extras }) => { extras.terrain.base -= 1; });
+  wold(['check', world]);
+  editTriangles(allFiles(world), 'masonry', () => true, remove);
+  faultsOf(world, 'roadAfloat');
+});
+
 test('a compressed world on the globe passes', (t) => {
   const folder = scratch(t);
   const dem = writeHgt(path.join(folder, 'N47E008.hgt'), (north, east) => 500 + 900 * north + 20 * Math.sin(300 * east));
