@@ -49,6 +49,17 @@ static double skirt_bottom(const wold_baked_tile *tile, const double p[3], doubl
     return bottom;
 }
 
+/* Where a tunnel starts or ends, which may be at an end of the road. */
+static bool has_mouth(const wold_baked_step *step)
+{
+    const wold_baked_road *road = step->road;
+    const bool at_end = !road->closed && (step->from == road->points ||
+                                          step->from + 2 == road->points + road->count);
+    const bool before = wold_baked_on(road, "tunnel", step->from[0].station, 0);
+    const bool after = wold_baked_on(road, "tunnel", step->from[1].station, 0);
+    return before != after || (before && at_end);
+}
+
 static bool near_mouth(const wold_baked *world, const double p[3])
 {
     size_t cursor = 0, found;
@@ -56,9 +67,7 @@ static bool near_mouth(const wold_baked *world, const double p[3])
                                 &cursor, &found)) {
         const wold_baked_step *step = &world->steps[found];
         const double *at = step->from->at;
-        if (wold_hypot(at[0] - p[0], at[2] - p[2]) < MOUTH_REACH &&
-            wold_baked_on(step->road, "tunnel", step->from[0].station, 0) !=
-                wold_baked_on(step->road, "tunnel", step->from[1].station, 0))
+        if (wold_hypot(at[0] - p[0], at[2] - p[2]) < MOUTH_REACH && has_mouth(step))
             return true;
     }
     return false;

@@ -89,6 +89,8 @@ static wold_status add_node(exporter *e, wold_group group, const char *name,
         wold_material *material = &materials[i];
         *material = *parts[i].material;
         parts[i].material = material;
+        /* Any other value takes an extension. */
+        material->specular = 1;
         if (!material->texture_file)
             continue;
         const wold_caught_file *image = wold_catch_image(&e->caught, material->texture_file);

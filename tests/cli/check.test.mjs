@@ -188,6 +188,18 @@ test('a thin post in one lane stops a car, and a beam above the headroom does no
   faultsOf(beam, 'headroom', '--headroom', 5.5);
 });
 
+test('the mouths of a tunnel are no holes, even at the end of a road', (t) => {
+  const folder = scratch(t);
+  const [file, world] = [path.join(folder, 'tunnel.json'), path.join(folder, 'world')];
+  const road = { points: [[40, 150], [40, -40]], maximumGrade: 0.02, structures: [{ kind: 'tunnel', from: 0, to: 90 }] };
+  fs.writeFileSync(file, JSON.stringify({ ...PROJECT, roads: [road] }));
+  wold(['bake', file, '--output', world, '--depth', 2, '--ground', 'tiles', '--forest', 'none']);
+  const holes = () => JSON.parse(run(['check', world, '--json']).stdout).measures.holes.faults;
+  assert.equal(holes(), 0);
+  editTileset(world, ({ extras }) => { extras.roads[0].structures = []; });
+  assert.ok(holes() > 0);
+});
+
 test('a tile left out of the tree is a hole', (t) => {
   const world = copyOf(t);
   editTileset(world, ({ root }) => root.children[0].children.shift());

@@ -79,7 +79,7 @@ test('long edges of a coarse glb are split without opening the ground', async (t
   assert.ok(Math.abs(collisionArea(await meshesOf(file), 'ground') / 6000 ** 2 - 1) < 1e-5);
 });
 
-/** The samples of a 16-bit grey PNG whose rows have no filter, or the Up filter. */
+/** The samples of a 16-bit grey PNG. */
 function readPng16(file) {
   const bytes = fs.readFileSync(file);
   const side = bytes.readUInt32BE(16);
@@ -90,8 +90,13 @@ function readPng16(file) {
   }
   const rows = zlib.inflateSync(Buffer.concat(chunks));
   const stride = 2 * side + 1;
-  for (let i = stride; i < rows.length; i++) {
-    if (i % stride && rows[i - (i % stride)] === 2) rows[i] += rows[i - stride];
+  for (let i = 0; i < rows.length; i++) {
+    if (i % stride === 0) continue;
+    const up = rows[i - stride] ?? 0;
+    const [left, corner] = i % stride > 2 ? [rows[i - 2], rows[i - stride - 2] ?? 0] : [0, 0];
+    const miss = (guess) => Math.abs(left + up - corner - guess);
+    const paeth = [left, up, corner].reduce((best, guess) => (miss(guess) < miss(best) ? guess : best));
+    rows[i] += [0, left, up, (left + up) >> 1, paeth][rows[i - (i % stride)]];
   }
   return Array.from({ length: side * side }, (_, i) => rows.readUInt16BE(Math.floor(i / side) * stride + 1 + 2 * (i % side)));
 }
