@@ -30,6 +30,9 @@ wold_status wold_baked_load(const wold_baked *world, const char *name, wold_buff
 {
     wold_path path;
     WOLD_TRY(wold_baked_locate(world, "tileset.json", name, &path, err));
+    /* This refuses a pipe, which would never end. */
+    uint64_t size;
+    WOLD_TRY(wold_file_size(path.text, &size, err));
     return wold_file_read(path.text, WOLD_BAKED_MAX_FILE, into, err);
 }
 
