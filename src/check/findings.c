@@ -22,12 +22,12 @@ static bool adjoins(const wold_finding *last, const wold_finding *next)
 static void add_fault(wold_findings *found, wold_finding fault)
 {
     size_t *latest = &found->tallies[fault.kind].latest;
-    wold_finding *last = *latest && found->faults.items ? &found->faults.items[*latest - 1] : NULL;
-    if (!last || !adjoins(last, &fault)) {
+    if (!*latest || !adjoins(&found->faults.items[*latest - 1], &fault)) {
         WOLD_PUSH(found->ctx, &found->faults, fault);
-        *latest = found->faults.count;
+        *latest = found->faults.failed ? 0 : found->faults.count;
         return;
     }
+    wold_finding *last = &found->faults.items[*latest - 1];
     fault.from = last->from = wold_min(last->from, fault.from);
     fault.to = last->to = wold_max(last->to, fault.to);
     if (fault.value - fault.limit > last->value - last->limit)

@@ -193,6 +193,10 @@ static void widths_add_up_and_fill_their_gaps(void **state)
                        NULL, &route));
     assert_memory_equal(route->width, ((double[]){7.5, 7.5, 7.5, 10}), 4 * sizeof(double));
     wold_route_destroy(route);
+    assert_ok(f, parse(f, "x,y,w_tr_right_m\n0,0,3\n10,0,3\n", NULL, &route));
+    assert_null(route->width);
+    assert_non_null(strstr(f->warnings, "one side only"));
+    wold_route_destroy(route);
 }
 
 static void bad_files_are_refused_with_the_cause(void **state)

@@ -296,6 +296,9 @@ static wold_status notice_degrees(table *t, wold_error *err)
 static wold_status read_table(table *t, wold_error *err)
 {
     WOLD_TRY(find_columns(t, err));
+    if (!has(t, WOLD_COLUMN_WIDTH) && has(t, WOLD_COLUMN_LEFT) != has(t, WOLD_COLUMN_RIGHT))
+        wold_warn(t->traces->ctx, "%s gives the width of one side only, so it is not used",
+                  t->traces->file);
     WOLD_TRY(find_decimal_mark(t, err));
     if (t->north == WOLD_COLUMN_Y && has(t, WOLD_COLUMN_Z))
         tell_up_from_north(t);
