@@ -33,9 +33,13 @@ uint64_t wold_scene_print(const wold_scene *scene, wold_rect area, double spacin
         world->info.extent, (double)world->info.seed, world->info.water_level, world->tree_line,
         world->snow_line,   scene->ground_in_tiles,   scene->forest_in_tiles,  scene->resolution,
         field_spacing,      scene->field_base,        scene->field_relief};
-    const uint64_t print = wold_print_bytes(scene->forest_print, settings, sizeof settings);
-    return wold_print_join(print, wold_ground_print(world, wold_rect_grown(area, margin),
-                                                    wold_max(spacing, field_spacing)));
+    const wold_rect reach = wold_rect_grown(area, margin);
+    uint64_t print = wold_print_bytes(scene->forest_print, settings, sizeof settings);
+    if (world->forest)
+        print =
+            wold_print_join(print, wold_brushwork_fingerprint(&world->forest->brushwork, reach));
+    return wold_print_join(print,
+                           wold_ground_print(world, reach, wold_max(spacing, field_spacing)));
 }
 
 uint64_t wold_scene_tile_print(const wold_scene *scene, const wold_tile *tile)

@@ -1,5 +1,5 @@
 /* What the layers of a world share during one bake. They are prepared and built in this order:
- * ground, forest, water, roads, picture. */
+ * ground, forest, water, roads, props, picture. */
 #ifndef WOLD_BAKE_SCENE_H
 #define WOLD_BAKE_SCENE_H
 
@@ -43,6 +43,7 @@ uint64_t wold_scene_tile_print(const wold_scene *scene, const wold_tile *tile);
 wold_status wold_forest_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_water_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_road_layer(wold_scene *scene, wold_layer **out, wold_error *err);
+wold_status wold_props_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_picture_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 
 #endif

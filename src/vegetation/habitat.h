@@ -3,6 +3,7 @@
 #define WOLD_VEGETATION_HABITAT_H
 
 #include "core/maths.h"
+#include "vegetation/brushwork.h"
 
 #define WOLD_MAX_SPECIES 16
 
@@ -35,6 +36,7 @@ typedef struct wold_forest_plan {
     double open_below; /* the woods' noise leaves meadow under this value */
     wold_species species[WOLD_MAX_SPECIES];
     size_t species_count;
+    wold_brushwork brushwork;
 } wold_forest_plan;
 
 /* open_below, for woods that take about this share of the ground that could bear them. */
@@ -73,6 +75,14 @@ static inline float wold_site_density(const wold_site *site)
 {
     const float inside = wold_saturate(site->woods);
     return 0.004F + inside * inside * site->stocking;
+}
+
+/* The same, where a brush may have been. */
+static inline float wold_brushed_density(const wold_site *site, wold_touch brush)
+{
+    if (brush == WOLD_UNTOUCHED)
+        return wold_site_density(site);
+    return brush == WOLD_PAINTED ? 0.004F + site->stocking : 0;
 }
 
 /* 1 well below the tree line, falling to 0 at it. */

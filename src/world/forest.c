@@ -13,7 +13,7 @@
 typedef struct forest_keys {
     double spacing, slope_limit, height_range[2], tree_height, wooded, snow_line;
     int64_t seed;
-    const json_t *species;
+    const json_t *species, *patches;
 } forest_keys;
 
 static const wold_field forest_fields[] = {
@@ -28,6 +28,7 @@ static const wold_field forest_fields[] = {
     {"snowLine", WOLD_FIELD_NUMBER, offsetof(forest_keys, snow_line), -HIGHEST, HIGHEST},
     {"seed", WOLD_FIELD_INTEGER, offsetof(forest_keys, seed), -0x1p53, 0x1p53},
     {"species", WOLD_FIELD_LIST, offsetof(forest_keys, species), 0, WOLD_MAX_SPECIES},
+    {"patches", WOLD_FIELD_LIST, offsetof(forest_keys, patches), 0, WOLD_MAX_PATCHES},
 };
 
 static const wold_field species_fields[] = {
@@ -221,6 +222,7 @@ static wold_status plan_forest(wold_world *world, const json_t *forest, wold_err
     plan->open_below = wold_habitat_threshold(keys.wooded);
     WOLD_TRY(set_heights(world, plan, &keys, err));
     WOLD_TRY(read_all_species(world, plan, &keys, err));
+    WOLD_TRY(wold_world_read_patches(world, keys.patches, &plan->brushwork, err));
     world->forest = json_is_false(forest) ? NULL : plan;
     return WOLD_OK;
 }

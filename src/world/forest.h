@@ -10,6 +10,12 @@
 /* No trunk stands less than this far above water, in metres. */
 #define WOLD_TREE_FREEBOARD 1.0
 
+#define WOLD_MAX_PATCHES 100000
+
+/* Reads the list of patches, which may be NULL, and adds a clearing round each prop. */
+wold_status wold_world_read_patches(wold_world *world, const json_t *patches, wold_brushwork *out,
+                                    wold_error *err);
+
 /* Refuses a forest with too many candidates for its world. The world must have a forest. */
 wold_status wold_world_check_forest_size(const wold_world *world, wold_error *err);
 

@@ -30,14 +30,16 @@ static void sample_batch(const wold_world *world, const wold_samples *at, const 
     const bool near_road = wold_world_road_distance(world, at, 1, NULL, to_clearing);
     const float full = full_closure(plan);
     for (size_t i = 0; i < at->count; i++) {
-        if (y[i] < plan->min_y || y[i] < water[i] + WOLD_TREE_FREEBOARD ||
+        const wold_touch brush = wold_brushwork_at(&plan->brushwork, at->x[i], at->z[i]);
+        const bool painted = brush == WOLD_PAINTED;
+        if ((y[i] < plan->min_y && !painted) || y[i] < water[i] + WOLD_TREE_FREEBOARD ||
             (near_road && to_clearing[i] <= 0))
             continue;
         const wold_site site = wold_habitat_site(
             plan, &(wold_ground_facts){at->x[i], y[i], at->z[i], slope[i], flow[i], sediment[i]});
-        const float vigour = wold_site_vigour(plan, &site, y[i]);
+        const float vigour = painted ? 1 : wold_site_vigour(plan, &site, y[i]);
         const float size = site.stature * wold_vigour_size(vigour);
-        closure[i] = wold_saturate(full * size * size * wold_site_density(&site) *
+        closure[i] = wold_saturate(full * size * size * wold_brushed_density(&site, brush) *
                                    wold_vigour_density(vigour) * wold_slope_hold(plan, slope[i]));
     }
 }

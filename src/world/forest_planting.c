@@ -32,7 +32,15 @@ typedef struct plot_work {
     float chances[SITE_COUNT][WOLD_MAX_SPECIES];
     wold_candidates candidates;
     float to_edge[WOLD_BLOCK_SIZE], to_clearing[WOLD_BLOCK_SIZE];
+    const wold_brushwork *brushwork; /* NULL where none touches the block */
 } plot_work;
+
+static inline wold_touch brush_at(const plot_work *plot, size_t candidate)
+{
+    const wold_candidates *c = &plot->candidates;
+    return plot->brushwork ? wold_brushwork_at(plot->brushwork, c->x[candidate], c->z[candidate])
+                           : WOLD_UNTOUCHED;
+}
 
 /* The height and slope of the field's triangle under a place. */
 static inline double field_at(const wold_patch *field, double scale, double x, double z,
@@ -117,7 +125,8 @@ static void filter_by_woods(plot_work *plot, double west_edge)
         const wold_site site = blend(plot, locate(plot, scale, c->x[i], c->z[i]));
         c->x[i] = wold_max(snap(c->x[i]), west_edge);
         c->z[i] = wold_max(snap(c->z[i]), west_edge);
-        const bool keep = wold_die(c->dice[i], DIE_KEEP) < wold_site_density(&site);
+        const bool keep =
+            wold_die(c->dice[i], DIE_KEEP) < wold_brushed_density(&site, brush_at(plot, i));
         kept = wold_candidates_keep(c, kept, i, keep);
     }
     c->count = kept;
@@ -143,8 +152,9 @@ static void filter_by_ground(const wold_planting *p, plot_work *plot)
     for (size_t i = 0; i < c->count; i++) {
         /* The yaw's die has bits to spare. */
         const float die = wold_die(c->dice[i] << 8, DIE_YAW);
-        const bool keep = (c->y[i] >= lowest) & (c->y[i] < p->plan->tree_line) &
-                          (c->y[i] >= water[i] + WOLD_TREE_FREEBOARD) &
+        const bool in_range = (c->y[i] >= lowest && c->y[i] < p->plan->tree_line) ||
+                              brush_at(plot, i) == WOLD_PAINTED;
+        const bool keep = in_range & (c->y[i] >= water[i] + WOLD_TREE_FREEBOARD) &
                           (die < wold_slope_hold(p->plan, c->slope[i]));
         kept = wold_candidates_keep(c, kept, i, keep);
     }
@@ -193,7 +203,9 @@ static size_t grow(const wold_planting *p, plot_work *plot, wold_tree *trees)
         const between at = locate(plot, scale, c->x[i], c->z[i]);
         const wold_site site = blend(plot, at);
         const uint8_t species = pick_species(plot, plan->species_count, at, c->dice[i]);
-        const float vigour = wold_site_vigour(plan, &site, (float)c->y[i]);
+        float vigour = wold_site_vigour(plan, &site, (float)c->y[i]);
+        if (vigour < 1 && brush_at(plot, i) == WOLD_PAINTED)
+            vigour = 1;
         const float typical = (float)plan->species[species].height;
         /* Most reach the canopy; a few are young. */
         const float die = wold_die(c->dice[i], DIE_SIZE), youth = wold_saturate(1 - 5 * die);
@@ -223,6 +235,9 @@ static void plant_block(const wold_planting *p, uint32_t column, uint32_t row, p
     wold_candidates *c = &plot->candidates;
     wold_lattice_thin(&p->lattice, column, row, c);
     survey_sites(p, column, row, plot);
+    const wold_rect area = wold_rect_grown(wold_grid_rect(&plot->site_grid), 1);
+    plot->brushwork =
+        wold_brushwork_touches(&p->plan->brushwork, area) ? &p->plan->brushwork : NULL;
     filter_by_woods(plot, -snap(p->world->info.extent / 2));
     if (c->count)
         filter_by_ground(p, plot);

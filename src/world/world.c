@@ -5,11 +5,13 @@
 #include "land/source.h"
 #include "world/project.h"
 
+#define MAX_PROPS 100000
+
 typedef struct top_keys {
     const char *schema, *name;
     int64_t version, seed;
     double extent, water_level;
-    const json_t *source, *springs, *rivers, *roads, *forest;
+    const json_t *source, *springs, *rivers, *roads, *props, *forest;
 } top_keys;
 
 static const wold_field top_fields[] = {
@@ -23,6 +25,7 @@ static const wold_field top_fields[] = {
     {"springs", WOLD_FIELD_ANY, offsetof(top_keys, springs)},
     {"rivers", WOLD_FIELD_ANY, offsetof(top_keys, rivers)},
     {"roads", WOLD_FIELD_ANY, offsetof(top_keys, roads)},
+    {"props", WOLD_FIELD_LIST, offsetof(top_keys, props), 0, MAX_PROPS},
     {"forest", WOLD_FIELD_ANY, offsetof(top_keys, forest)},
     {"$schema", WOLD_FIELD_TEXT, offsetof(top_keys, schema)},
 };
@@ -62,6 +65,7 @@ static wold_status compile(wold_world *world, const wold_world_desc *desc, wold_
     WOLD_TRY(wold_world_solve_roads(world, keys.roads, desc->skip_roads != 0, err));
     if (world->info.road_count)
         WOLD_TRY(wold_world_build_roadworks(world, err));
+    WOLD_TRY(wold_world_place_props(world, keys.props, err));
     return wold_world_plan_forest(world, keys.forest, err);
 }
 
@@ -89,6 +93,7 @@ void wold_world_destroy(wold_world *world)
 {
     if (!world)
         return;
+    wold_world_free_props(world);
     wold_height_destroy(world->ground);
     wold_world_free_roadworks(world);
     for (size_t i = 0; i < world->info.road_count; i++)

@@ -19,6 +19,7 @@ struct wold_world {
     const char **credits; /* for the roads' files: in the arena, one for each road, or NULL */
     struct wold_roadworks *roadworks;
     wold_height *ground;             /* land and earthworks; NULL without roads */
+    struct wold_props *props;        /* in the arena; NULL without any */
     struct wold_forest_plan *forest; /* in the arena */
     double tree_line, snow_line;     /* heights in the world */
 };
@@ -38,6 +39,10 @@ wold_status wold_world_solve_roads(wold_world *world, const json_t *roads, bool 
 /* For a world with roads: sets roadworks, ground and info.ground. */
 wold_status wold_world_build_roadworks(wold_world *world, wold_error *err);
 void wold_world_free_roadworks(wold_world *world);
+
+/* Sets props. */
+wold_status wold_world_place_props(wold_world *world, const json_t *list, wold_error *err);
+void wold_world_free_props(wold_world *world);
 
 /* Sets forest, tree_line and snow_line. */
 wold_status wold_world_plan_forest(wold_world *world, const json_t *forest, wold_error *err);

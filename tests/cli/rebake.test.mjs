@@ -45,6 +45,13 @@ function changes(random) {
     'water level': (project) => { project.waterLevel = random(-10, 3); },
     forest: (project) => { project.forest.wooded = random(0.4, 0.9); },
     species: (project) => { project.forest.species = [pick(['spruce', 'pine']), 'birch']; },
+    paint: (project) => project.forest.patches.push({ centre: place(0.3), radius: random(200, 300) }),
+    clear: (project) => project.forest.patches.push({ mode: 'clear', points: [[0, 0], place()], radius: 30 }),
+    'reorder patches': (project) => project.forest.patches.reverse(),
+    props: (project) => project.props.push(...['boulder', 'tree', 'cone', 'cone'].map((kind) => ({ kind, at: place() })),
+      { kind: 'tyres', at: project.roads[0].points[1] }),
+    'move a prop': (project) => Object.assign(project.props.reverse()[1], { at: place(), scale: random(1, 9) }),
+    'turn a prop': (project) => { project.props[0].yaw = random(0, 360); },
     seed: (project) => { project.seed += 1; },
   };
 }
@@ -66,7 +73,7 @@ function bakery(t, options) {
 
 function startingProject() {
   return {
-    wold: 1, extent: EXTENT, seed: 11, forest: { spacing: 5 }, springs: [], source: { edits: [] },
+    wold: 1, extent: EXTENT, seed: 11, forest: { spacing: 5, patches: [] }, springs: [], props: [], source: { edits: [] },
     roads: [{ points: [[-650, 300], [-400, 550], [-100, 450]], designSpeedKmh: 60 }],
   };
 }

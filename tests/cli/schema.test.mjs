@@ -19,6 +19,7 @@ function places() {
     spring: (spring) => ({ springs: [spring] }), rivers: (rivers) => ({ rivers }), road,
     section: (section) => road({ section }), structure: (structure) => road({ structures: [structure] }),
     forest: (forest) => ({ forest }), species: (species) => ({ forest: { species: [species] } }),
+    patch: (patch) => ({ forest: { patches: [patch] } }), prop: (prop) => ({ props: [prop] }),
   };
   for (const [name, { properties }] of Object.entries(schema.$defs)) {
     const kind = properties?.kind?.const;
