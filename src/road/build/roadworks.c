@@ -78,7 +78,7 @@ wold_status wold_roadworks_create(wold_context *ctx, const wold_roadworks_desc *
         return wold_fail(err, WOLD_INVALID, "roadworks need land and at least one road");
     if (!(d.batter >= 0.2 && d.batter <= 2))
         return wold_fail(err, WOLD_INVALID, "batter is rise over run, from 0.2 to 2");
-    const wold_road_line **lines = wold_alloc(ctx, d.road_count, sizeof *lines);
+    const wold_road_line **lines = wold_alloc(ctx, d.road_count, sizeof(const wold_road_line *));
     if (!lines)
         return wold_no_memory(err);
     for (size_t r = 0; r < d.road_count; r++)
