@@ -1,8 +1,7 @@
 #include <wold/layers.h>
 
-#include <string.h>
-
 #include "bake/ground_colour.h"
+#include "bake/openings.h"
 #include "core/error.h"
 #include "core/fingerprint.h"
 #include "core/maths.h"
@@ -176,26 +175,6 @@ static uint64_t fingerprint(void *state, const wold_tile *tile)
     return wold_print_number(wold_print_number(print, desc->water_level), (double)desc->resolution);
 }
 
-static void cut_openings(const wold_heightfield_desc *desc, const wold_tile *tile, double spacing,
-                         wold_ground_mesh *mesh)
-{
-    if (!desc->is_open || (desc->has_openings &&
-                           !desc->has_openings(desc->user, wold_tile_place(tile)->rect, spacing)))
-        return;
-    const double *origin = wold_tile_origin(tile);
-    size_t kept = 0;
-    for (size_t i = 0; i < mesh->index_count; i += 3) {
-        double corners[9];
-        for (size_t k = 0; k < 9; k++)
-            corners[k] = mesh->vertices[mesh->indices[i + k / 3]].position[k % 3] + origin[k % 3];
-        if (desc->is_open(desc->user, corners, spacing))
-            continue;
-        memmove(mesh->indices + kept, mesh->indices + i, 3 * sizeof *mesh->indices);
-        kept += 3;
-    }
-    mesh->index_count = kept;
-}
-
 static wold_status colour(const heightfield *field, const wold_tile *tile, wold_arena *arena,
                           const wold_ground *ground, wold_ground_mesh *mesh, wold_buffer *jpeg,
                           wold_error *err)
@@ -226,7 +205,6 @@ static wold_status add_ground(const heightfield *field, wold_tile *tile, wold_ar
     add_skirts(field, tile, arena, &ground.patch, &mesh);
     if (arena->failed)
         return wold_no_memory(err);
-    cut_openings(&field->desc, tile, grid.spacing, &mesh);
 
     wold_material material;
     wold_material_init(&material, sizeof material);
@@ -236,8 +214,7 @@ static wold_status add_ground(const heightfield *field, wold_tile *tile, wold_ar
     material.texture_bytes = jpeg->bytes;
     material.texture_size = jpeg->size;
     material.clamp_texture = jpeg->size > 0;
-    WOLD_TRY(wold_model_add(wold_tile_model(tile), &material, mesh.vertices, mesh.vertex_count,
-                            mesh.indices, mesh.index_count, err));
+    WOLD_TRY(wold_add_opened_ground(&field->desc, tile, &grid, &mesh, &material, err));
     return wold_tile_set_ground(tile, &ground.patch, err);
 }
 

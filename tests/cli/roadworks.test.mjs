@@ -60,3 +60,10 @@ test('an open road of any section has no gantry, and no limit signs unless one i
     wold(['check', output]);
   }
 });
+
+test('skirts over long bores leave them clear and still close their seams', (t) => {
+  const output = path.join(scratch(t), 'world');
+  wold(['bake', '--preset', 'mountains', '--seed', 7, '--output', output, '--forest', 'none', '--ground', 'tiles']);
+  assert.ok(readJson(output, 'world.json').structures.tunnel > 500);
+  wold(['check', output]);
+});

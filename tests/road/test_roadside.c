@@ -1,8 +1,7 @@
-#include <stdlib.h>
-
 #include "core/fingerprint.h"
 #include "road/build/textures.h"
 #include "road/works_support.h"
+#include "support/ration.h"
 
 static size_t count_of(const site *s, wold_fixture_kind kind, const wold_fixture **last)
 {
@@ -298,26 +297,7 @@ static void roadworks_are_made_from_solved_roads(void **state)
     site_close(f, s);
 }
 
-/* Fails the allocation that the countdown reaches, and counts the blocks that are held. */
-typedef struct stingy {
-    long countdown, held;
-} stingy;
-
-static void *allocate(void *user, void *block, size_t size)
-{
-    stingy *host = user;
-    if (!size) {
-        host->held -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    if (host->countdown-- == 0)
-        return NULL;
-    host->held += block == NULL;
-    return realloc(block, size);
-}
-
-static wold_status build_everything(wold_context *ctx, const site *s, wold_error *err)
+static wold_status build_everything(wold_context *ctx, const void *s, wold_error *err)
 {
     wold_roadworks *works;
     wold_model *model = NULL;
@@ -343,24 +323,7 @@ static void every_failed_allocation_is_a_clean_error(void **state)
 {
     fixture *f = *state;
     site *s = site_open(f, mountain_road);
-    stingy host = {-1};
-    wold_context_desc desc;
-    wold_context_desc_init(&desc, sizeof desc);
-    desc.threads = 1;
-    desc.user = &host;
-    desc.reallocate = allocate;
-    wold_context *ctx;
-    assert_ok(f, wold_context_create(&desc, &ctx, &f->err));
-    const long held = host.held;
-    long failures = 0;
-    for (wold_status status = WOLD_NO_MEMORY; status != WOLD_OK; failures++) {
-        host.countdown = failures;
-        status = build_everything(ctx, s, &f->err);
-        assert_int_equal(status, host.countdown < 0 ? WOLD_NO_MEMORY : WOLD_OK);
-        assert_int_equal(host.held, held);
-    }
-    assert_true(failures > 20);
-    wold_context_destroy(ctx);
+    assert_survives_no_memory(f, build_everything, s);
     site_close(f, s);
 }
 
