@@ -1,6 +1,8 @@
 /* The "flatten" edit: a level pad, blended into the ground round it. */
+#include "core/blocks.h"
 #include "core/error.h"
 #include "land/edits/footprint.h"
+#include "land/edits/stroke.h"
 #include "land/kinds.h"
 
 enum {
@@ -10,7 +12,9 @@ enum {
 typedef struct pad {
     const char *kind;
     wold_footprint footprint;
-    double radius, blend;
+    const json_t *points;
+    wold_stroke line; /* only with points */
+    double radius, blend, strength;
     double level; /* NaN until it is surveyed */
 } pad;
 
@@ -18,10 +22,12 @@ static const wold_field pad_fields[] = {
     {"kind", WOLD_FIELD_TEXT, offsetof(pad, kind)},
     {"centre", WOLD_FIELD_PAIR, offsetof(pad, footprint.centre), -WOLD_MAX_COORDINATE,
      WOLD_MAX_COORDINATE},
+    {"points", WOLD_FIELD_LIST, offsetof(pad, points), 0, WOLD_MAX_STROKE_POINTS},
     {"size", WOLD_FIELD_PAIR, offsetof(pad, footprint.size), 0, WOLD_MAX_COORDINATE},
     {"rotation", WOLD_FIELD_NUMBER, offsetof(pad, footprint.rotation), -360, 360},
     {"radius", WOLD_FIELD_NUMBER, offsetof(pad, radius), 0, WOLD_MAX_COORDINATE},
     {"blend", WOLD_FIELD_NUMBER, offsetof(pad, blend), WOLD_MIN_LENGTH, WOLD_MAX_COORDINATE},
+    {"strength", WOLD_FIELD_NUMBER, offsetof(pad, strength), 0, 1, "for 50% write 0.5"},
     {"level", WOLD_FIELD_NUMBER, offsetof(pad, level), -WOLD_MAX_HEIGHT, WOLD_MAX_HEIGHT},
 };
 
@@ -36,12 +42,17 @@ static double distance_from(const pad *p, double u, double v)
 static void apply_pad(const void *state, const wold_samples *at, double *y)
 {
     const pad *p = state;
+    double squared[WOLD_BLOCK_SIZE];
+    const bool dragged = p->line.count > 0;
+    if (dragged)
+        wold_stroke_distances(&p->line, at, p->radius + p->blend, squared);
     for (size_t i = 0; i < at->count; i++) {
         double u, v;
         wold_footprint_local(&p->footprint, at->x[i], at->z[i], &u, &v);
-        const double distance = distance_from(p, u, v);
+        const double distance = dragged ? sqrt(squared[i]) - p->radius : distance_from(p, u, v);
         if (distance < p->blend)
-            y[i] = wold_lerp(p->level, y[i], wold_smoothstep(distance / p->blend));
+            y[i] = wold_lerp(p->level, y[i],
+                             wold_lerp(1 - p->strength, 1, wold_smoothstep(distance / p->blend)));
     }
 }
 
@@ -74,14 +85,31 @@ static uint64_t print_level(uint64_t print, const void *state)
     return wold_print_number(print, ((const pad *)state)->level);
 }
 
+/* The pad becomes the disc at the line's start, whose level is carried along it. */
+static wold_status drag(pad *p, const json_t *object, wold_arena *arena, wold_error *err)
+{
+    if (json_is_array(json_object_get(object, "size")))
+        return wold_error_within(
+            wold_fail(err, WOLD_INVALID, "is for a pad with a `centre`, not `points`; remove it"),
+            err, "size");
+    WOLD_TRY(wold_stroke_read(object, p->footprint.centre, arena, &p->line, err));
+    p->footprint.centre[0] = p->line.xz[0];
+    p->footprint.centre[1] = p->line.xz[1];
+    return WOLD_OK;
+}
+
 wold_status wold_flatten_create(const wold_land_setup *setup, wold_arena *arena,
                                 const json_t *object, wold_land_edit *out, wold_error *err)
 {
     (void)setup;
     const bool sized = json_is_array(json_object_get(object, "size"));
-    pad p = {.radius = sized ? 0 : 50, .blend = 30, .level = NAN};
+    pad p = {.radius = sized ? 0 : 50, .blend = 30, .strength = 1, .level = NAN};
     WOLD_TRY(wold_fields_read(object, pad_fields, WOLD_COUNT(pad_fields), &p, err));
+    if (p.points)
+        WOLD_TRY(drag(&p, object, arena, err));
     out->edit.reach = wold_footprint_place(&p.footprint, p.radius + p.blend);
+    if (p.points)
+        out->edit.reach = wold_rect_grown(p.line.bounds, p.radius + p.blend + 1e-3);
     out->edit.state = wold_arena_copy(arena, &p, sizeof p);
     out->edit.apply = apply_pad;
     out->print_state = print_level;

@@ -3,19 +3,23 @@
 #include "core/blocks.h"
 #include "core/error.h"
 #include "core/maths.h"
+#include "land/edits/stroke.h"
 #include "land/kinds.h"
 #include "land/raster.h"
 
 enum {
-    MOST_SCALES = 32, /* in the radius */
+    MOST_SCALES = 32,   /* in the radius */
+    LONGEST_LINE = 512, /* in scales, along either axis */
     CELLS_PER_SCALE = 2,
     MARGIN_CELLS = 3 * CELLS_PER_SCALE,
-    WIDEST = 2 * (MOST_SCALES * CELLS_PER_SCALE + MARGIN_CELLS + 1) + 1
+    WIDEST = 2 * ((MOST_SCALES + LONGEST_LINE / 2) * CELLS_PER_SCALE + MARGIN_CELLS + 1) + 1
 };
 
 typedef struct smooth {
     const char *kind;
     double centre[2], radius, scale, strength;
+    const json_t *points;
+    wold_stroke line;
     wold_arena *arena;
     wold_raster blurred;
 } smooth;
@@ -24,6 +28,7 @@ static const wold_field smooth_fields[] = {
     {"kind", WOLD_FIELD_TEXT, offsetof(smooth, kind)},
     {"centre", WOLD_FIELD_PAIR, offsetof(smooth, centre), -WOLD_MAX_COORDINATE,
      WOLD_MAX_COORDINATE},
+    {"points", WOLD_FIELD_LIST, offsetof(smooth, points), 0, WOLD_MAX_STROKE_POINTS},
     {"radius", WOLD_FIELD_NUMBER, offsetof(smooth, radius), WOLD_MIN_LENGTH, WOLD_MAX_COORDINATE},
     {"scale", WOLD_FIELD_NUMBER, offsetof(smooth, scale), WOLD_MIN_LENGTH, WOLD_MAX_COORDINATE},
     {"strength", WOLD_FIELD_NUMBER, offsetof(smooth, strength), 0, 1, "for 50% write 0.5"},
@@ -33,10 +38,12 @@ static void apply_smooth(const void *state, const wold_samples *at, double *y)
 {
     const smooth *s = state;
     float blurred[WOLD_BLOCK_SIZE];
+    double squared[WOLD_BLOCK_SIZE];
+    wold_stroke_distances(&s->line, at, s->radius, squared);
     if (at->grid)
         wold_raster_sample(&s->blurred, at, blurred);
     for (size_t i = 0; i < at->count; i++) {
-        const double distance = wold_hypot(at->x[i] - s->centre[0], at->z[i] - s->centre[1]);
+        const double distance = sqrt(squared[i]);
         if (!(distance < s->radius))
             continue;
         const double goal = at->grid ? blurred[i] : wold_raster_at(&s->blurred, at->x[i], at->z[i]);
@@ -48,16 +55,26 @@ static wold_status blur_ground(void *state, const wold_height *before, wold_erro
 {
     smooth *s = state;
     const double cell = s->scale / CELLS_PER_SCALE;
-    const uint32_t half = (uint32_t)ceil(s->radius / cell) + MARGIN_CELLS, side = 2 * half + 1;
-    s->blurred.grid =
-        (wold_grid){s->centre[0] - half * cell, s->centre[1] - half * cell, cell, 0, 0, side, side};
-    s->blurred.values = wold_arena_alloc(s->arena, (size_t)side * side, sizeof(float));
+    const wold_rect line = s->line.bounds;
+    const double east = (line.max_x - line.min_x) / 2, south = (line.max_z - line.min_z) / 2;
+    const uint32_t across = (uint32_t)ceil((east + s->radius) / cell) + MARGIN_CELLS;
+    const uint32_t down = (uint32_t)ceil((south + s->radius) / cell) + MARGIN_CELLS;
+    const uint32_t columns = 2 * across + 1, rows = 2 * down + 1;
+    s->blurred.grid = (wold_grid){line.min_x + east - across * cell,
+                                  line.min_z + south - down * cell,
+                                  cell,
+                                  0,
+                                  0,
+                                  columns,
+                                  rows};
+    s->blurred.values = wold_arena_alloc(s->arena, (size_t)columns * rows, sizeof(float));
     if (!s->blurred.values)
         return wold_no_memory(err);
     wold_height_sample_grid(before, &s->blurred.grid, s->blurred.values);
     /* Reading the raster back blurs by a third of a cell squared. */
     float scratch[3 * WIDEST];
-    wold_blur(s->blurred.values, side, side, CELLS_PER_SCALE * CELLS_PER_SCALE - 1.0 / 3, scratch);
+    wold_blur(s->blurred.values, columns, rows, CELLS_PER_SCALE * CELLS_PER_SCALE - 1.0 / 3,
+              scratch);
     return WOLD_OK;
 }
 
@@ -80,7 +97,15 @@ wold_status wold_smooth_create(const wold_land_setup *setup, wold_arena *arena,
                       "must be at least 1/%d of the radius; raise it, or use smaller strokes",
                       MOST_SCALES),
             err, "scale");
-    out->edit = (wold_edit){.reach = wold_rect_about(s.centre, s.radius),
+    WOLD_TRY(wold_stroke_read(object, s.centre, arena, &s.line, err));
+    const wold_rect line = s.line.bounds;
+    if (wold_max(line.max_x - line.min_x, line.max_z - line.min_z) > LONGEST_LINE * s.scale)
+        return wold_error_within(
+            wold_fail(err, WOLD_TOO_LARGE,
+                      "must be at least 1/%d of the line's span; raise it, or use shorter strokes",
+                      LONGEST_LINE),
+            err, "scale");
+    out->edit = (wold_edit){.reach = wold_rect_grown(line, s.radius + 1e-3),
                             .state = wold_arena_copy(arena, &s, sizeof s),
                             .apply = apply_smooth};
     out->print_state = print_blurred;
