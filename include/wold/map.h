@@ -39,6 +39,9 @@ WOLD_API void wold_map_desc_init(wold_map_desc *desc, size_t size);
 /* Draws columns * rows pixels of sRGB, 3 bytes each, from the top row down. */
 WOLD_API wold_status wold_map_draw(wold_context *ctx, const wold_map_desc *desc, uint8_t *rgb,
                                    wold_error *err);
+/* The same as the bytes of a PNG file. Free them with wold_free. */
+WOLD_API wold_status wold_map_encode(wold_context *ctx, const wold_map_desc *desc, void **png,
+                                     size_t *size, wold_error *err);
 /* Writes a whole PNG file or nothing. */
 WOLD_API wold_status wold_map_save(wold_context *ctx, const wold_map_desc *desc, const char *path,
                                    wold_error *err);

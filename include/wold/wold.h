@@ -8,6 +8,7 @@
 #include "context.h"
 #include "contours.h"
 #include "drainage.h"
+#include "edit.h"
 #include "elevation.h"
 #include "erosion.h"
 #include "export.h"
@@ -27,6 +28,7 @@
 #include "route.h"
 #include "route_place.h"
 #include "scatter.h"
+#include "sketch.h"
 #include "water.h"
 #include "world.h"
 

@@ -53,15 +53,31 @@ wold_status wold_map_draw(wold_context *ctx, const wold_map_desc *desc, uint8_t 
     return wold_chart_draw(ctx, &own, NULL, rgb, err);
 }
 
+wold_status wold_map_encode(wold_context *ctx, const wold_map_desc *desc, void **png, size_t *size,
+                            wold_error *err)
+{
+    *png = NULL;
+    *size = 0;
+    wold_map_desc own;
+    WOLD_TRY(read_desc(desc, &own, err));
+    wold_buffer file = {ctx};
+    const wold_status status = wold_chart_draw_png(ctx, &own, NULL, &file, err);
+    if (status != WOLD_OK) {
+        wold_buffer_free(&file);
+        return status;
+    }
+    *png = file.bytes;
+    *size = file.size;
+    return WOLD_OK;
+}
+
 wold_status wold_map_save(wold_context *ctx, const wold_map_desc *desc, const char *path,
                           wold_error *err)
 {
-    wold_map_desc own;
-    WOLD_TRY(read_desc(desc, &own, err));
-    wold_buffer png = {ctx};
-    wold_status status = wold_chart_draw_png(ctx, &own, NULL, &png, err);
-    if (status == WOLD_OK)
-        status = wold_file_save(path, png.bytes, png.size, err);
-    wold_buffer_free(&png);
+    void *png;
+    size_t size;
+    WOLD_TRY(wold_map_encode(ctx, desc, &png, &size, err));
+    const wold_status status = wold_file_save(path, png, size, err);
+    wold_free(ctx, png);
     return status;
 }

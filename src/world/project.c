@@ -7,8 +7,6 @@
 #include "core/error.h"
 #include "format/text.h"
 
-#define MAX_FILE_SIZE ((size_t)64 << 20)
-
 /* What a key of the document is called in a file of another form. */
 static void rename_key(enum wold_project_form form, wold_error *err)
 {
@@ -74,9 +72,9 @@ static wold_status parse(wold_project *project, const char *text, size_t size, c
 {
     WOLD_TRY(wold_path_join(&project->path, NULL, path ? path : "", err));
     wold_path_folder(&project->folder, project->path.text);
-    if (size > MAX_FILE_SIZE)
+    if (size > WOLD_MAX_PROJECT_SIZE)
         return wold_fail(err, WOLD_TOO_LARGE, "a project is limited to %zu MiB",
-                         MAX_FILE_SIZE >> 20);
+                         WOLD_MAX_PROJECT_SIZE >> 20);
     wold_text_decode(text, size, &project->text);
     WOLD_TRY(wold_buffer_status(&project->text, err));
     json_t *file;
@@ -113,7 +111,7 @@ wold_status wold_project_load(wold_context *ctx, const char *path, wold_project 
 {
     *out = NULL;
     wold_buffer file = {ctx};
-    wold_status status = wold_file_read(path, MAX_FILE_SIZE, &file, err);
+    wold_status status = wold_file_read(path, WOLD_MAX_PROJECT_SIZE, &file, err);
     if (status == WOLD_OK)
         status = wold_project_parse(ctx, wold_buffer_text(&file), file.size, path, out, err);
     wold_buffer_free(&file);

@@ -11,6 +11,8 @@ enum {
     WOLD_PROJECT_VERSION = 1
 };
 
+#define WOLD_MAX_PROJECT_SIZE ((size_t)64 << 20) /* of its file, in bytes */
+
 struct wold_project {
     wold_context *ctx;
     json_t *document; /* an object, in the current version's form */

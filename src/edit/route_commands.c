@@ -1,0 +1,232 @@
+/* The commands that draw roads. */
+#include "core/error.h"
+#include "edit/commands.h"
+#include "edit/lines.h"
+#include "edit/sketch.h"
+
+#define TRACED_TOLERANCE 1.5          /* metres that a file's line may move on becoming points */
+#define CIRCUIT_TOLERANCE (1.0 / 512) /* the same for a circuit, as a share of the extent */
+
+/* The keys that may hold a value for each point. */
+static const char *const per_point[] = {"maximumGrade", "designSpeedKmh", "smoothing"};
+
+static wold_status own_road(wold_change *c, json_t **road, wold_error *err)
+{
+    json_t *roads;
+    c->road = (size_t)c->given.road;
+    WOLD_TRY(wold_own(c->tree, "roads", JSON_ARRAY, &roads, err));
+    return wold_own_entry(roads, c->given.road, "road", road, err);
+}
+
+static wold_status own_points(wold_change *c, json_t **road, json_t **points, wold_error *err)
+{
+    *points = NULL;
+    WOLD_TRY(own_road(c, road, err));
+    if (!json_is_array(json_object_get(*road, "points")))
+        return wold_fail(err, WOLD_INVALID,
+                         "this road is generated or read from a file; turn it into points first");
+    return wold_own(*road, "points", JSON_ARRAY, points, err);
+}
+
+/* A new point takes the values of the one before it. */
+static wold_status follow_points(json_t *road, size_t index, bool inserted, wold_error *err)
+{
+    for (size_t i = 0; i < WOLD_COUNT(per_point); i++) {
+        json_t *values = json_object_get(road, per_point[i]);
+        if (!json_is_array(values) || index >= json_array_size(values) + inserted)
+            continue;
+        WOLD_TRY(wold_own(road, per_point[i], JSON_ARRAY, &values, err));
+        if (!inserted)
+            json_array_remove(values, index);
+        if (!json_array_size(values))
+            json_object_del(road, per_point[i]);
+        else if (inserted &&
+                 json_array_insert(values, index, json_array_get(values, index - (index > 0))))
+            return wold_no_memory(err);
+    }
+    return WOLD_OK;
+}
+
+static wold_status insert_at(json_t *road, json_t *points, size_t index, const double at[2],
+                             wold_error *err)
+{
+    if (json_array_insert_new(points, index, wold_place_json(at)) != 0)
+        return wold_no_memory(err);
+    return follow_points(road, index, true, err);
+}
+
+static wold_status add_road(wold_change *c, wold_error *err)
+{
+    double *xz = NULL;
+    size_t count = 0;
+    if (json_array_size(c->given.points))
+        WOLD_TRY(wold_error_within(wold_json_points(c->given.points, &c->arena, &xz, &count, err),
+                                   err, "points"));
+    json_t *roads;
+    WOLD_TRY(wold_own(c->tree, "roads", JSON_ARRAY, &roads, err));
+    c->road = json_array_size(roads);
+    return wold_add_entry(c, roads,
+                          json_pack("{s:s*,s:O*,s:o}", "name", c->given.name, "closed",
+                                    json_object_get(c->command, "closed"), "points",
+                                    wold_places_json(xz, count)),
+                          err);
+}
+
+static wold_status remove_road(wold_change *c, wold_error *err)
+{
+    json_t *roads;
+    WOLD_TRY(wold_own(c->tree, "roads", JSON_ARRAY, &roads, err));
+    WOLD_TRY(wold_check_index(c->given.road, json_array_size(roads), "road", err));
+    json_array_remove(roads, (size_t)c->given.road);
+    return WOLD_OK;
+}
+
+static wold_status append_point(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    c->index = json_array_size(points);
+    return insert_at(road, points, c->index, c->given.at, err);
+}
+
+static wold_status insert_point(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    WOLD_TRY(wold_check_index(c->given.index, json_array_size(points) + 1, "place", err));
+    return insert_at(road, points, c->index, c->given.at, err);
+}
+
+static wold_status move_point(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    WOLD_TRY(wold_check_index(c->given.index, json_array_size(points), "point", err));
+    /* A line that is closed by ending on its first point stays so. */
+    const size_t last = json_array_size(points) - 1;
+    const bool joint = last >= 3 && (c->index == 0 || c->index == last) &&
+                       !json_is_false(json_object_get(road, "closed")) &&
+                       json_equal(json_array_get(points, 0), json_array_get(points, last));
+    if (json_array_set_new(points, c->index, wold_place_json(c->given.at)) != 0)
+        return wold_no_memory(err);
+    if (joint)
+        json_array_set(points, last - c->index, json_array_get(points, c->index));
+    return WOLD_OK;
+}
+
+static wold_status delete_point(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    WOLD_TRY(wold_check_index(c->given.index, json_array_size(points), "point", err));
+    json_array_remove(points, c->index);
+    if (json_array_size(points) < 3)
+        json_object_del(road, "closed");
+    return follow_points(road, c->index, false, err);
+}
+
+static wold_status close_road(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    if (c->given.closed && json_array_size(points) < 3)
+        return wold_fail(err, WOLD_INVALID, "a circuit needs 3 points or more; add another");
+    if (!c->given.closed)
+        c->label = "Open road";
+    return wold_put(road, "closed", json_boolean(c->given.closed), err);
+}
+
+static wold_status reverse_road(wold_change *c, wold_error *err)
+{
+    json_t *road;
+    WOLD_TRY(own_road(c, &road, err));
+    if (!json_is_true(json_object_get(road, "reversed")))
+        return wold_put(road, "reversed", json_true(), err);
+    json_object_del(road, "reversed");
+    return WOLD_OK;
+}
+
+static wold_status set_start(wold_change *c, wold_error *err)
+{
+    json_t *road;
+    WOLD_TRY(own_road(c, &road, err));
+    return wold_put(road, "startAt", wold_place_json(c->given.at), err);
+}
+
+static wold_status follow_contour(wold_change *c, wold_error *err)
+{
+    json_t *road, *points;
+    const wold_sketch *sketch;
+    double from[2], *xz;
+    size_t count;
+    WOLD_TRY(own_points(c, &road, &points, err));
+    if (!wold_read_place(json_array_get(points, json_array_size(points) - 1), from))
+        return wold_fail(err, WOLD_INVALID, "a contour is followed from the last point; add one");
+    WOLD_TRY(wold_change_sketch(c, &sketch, err));
+    WOLD_TRY(wold_follow_contour(sketch->world, from, c->given.at, &c->arena, &xz, &count, err));
+    if (count < 2)
+        return wold_fail(err, WOLD_INVALID,
+                         "the last point's contour leads no nearer; aim along the slope");
+    for (size_t i = 1; i < count; i++) {
+        c->index = json_array_size(points);
+        WOLD_TRY(insert_at(road, points, c->index, xz + 2 * i, err));
+    }
+    return WOLD_OK;
+}
+
+static wold_status draw_line(wold_change *c, json_t *road, const wold_road_line *line,
+                             wold_error *err)
+{
+    static const char *const spent[] = {"circuit", "seed", "file", "line", "traced", "reversed"};
+    const double tolerance = json_is_true(json_object_get(road, "circuit"))
+                                 ? CIRCUIT_TOLERANCE * wold_change_extent(c)
+                                 : TRACED_TOLERANCE;
+    double *xz = WOLD_ARENA_NEW(&c->arena, double, 2 * line->count);
+    if (!xz)
+        return wold_no_memory(err);
+    size_t start = 0;
+    for (size_t i = 0; i < line->count; i++) {
+        xz[2 * i] = line->x[i];
+        xz[2 * i + 1] = line->z[i];
+        start = line->station[i] <= line->start ? i : start;
+    }
+    for (size_t i = 0; i < WOLD_COUNT(spent); i++)
+        json_object_del(road, spent[i]);
+    WOLD_TRY(wold_put(road, "name", json_string_nocheck(line->name), err));
+    WOLD_TRY(wold_put(road, "closed", json_boolean(line->closed), err));
+    WOLD_TRY(wold_put(road, "startAt", wold_place_json(xz + 2 * start), err));
+    /* An open track is slower by default than a drawn road. */
+    if (!line->closed && !json_object_get(road, "designSpeedKmh"))
+        WOLD_TRY(wold_put(road, "designSpeedKmh", wold_rounded(3.6 * line->design_speed), err));
+    const size_t count = wold_simplify_line(xz, line->count, tolerance) - line->closed;
+    return wold_put(road, "points", wold_places_json(xz, count), err);
+}
+
+static wold_status turn_into_points(wold_change *c, wold_error *err)
+{
+    json_t *road;
+    const wold_sketch *sketch;
+    WOLD_TRY(own_road(c, &road, err));
+    if (json_is_array(json_object_get(road, "points")))
+        return WOLD_OK;
+    WOLD_TRY(wold_change_sketch(c, &sketch, err));
+    const wold_sketch_road *known = &sketch->roads[c->road];
+    if (!known->solved)
+        return wold_fail(err, WOLD_INVALID, "the road has no line: %s", known->problem);
+    return draw_line(c, road, wold_road_describe(known->solved), err);
+}
+
+const wold_command wold_route_commands[] = {
+    {"route.add", "Add road", "", "points name closed", add_road},
+    {"route.remove", "Remove road", "road", "", remove_road},
+    {"route.append", "Add point", "road at", "", append_point},
+    {"route.insert", "Insert point", "road index at", "", insert_point},
+    {"route.move", "Move point", "road index at", "", move_point},
+    {"route.delete", "Delete point", "road index", "", delete_point},
+    {"route.close", "Close road", "road", "closed", close_road},
+    {"route.reverse", "Reverse road", "road", "", reverse_road},
+    {"route.start", "Set start line", "road at", "", set_start},
+    {"route.contour", "Follow contour", "road at", "", follow_contour},
+    {"route.points", "Turn into points", "road", "", turn_into_points},
+    {0},
+};
