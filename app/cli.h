@@ -109,6 +109,9 @@ json_t *stage_seconds(void);
 /* True once the user has pressed Ctrl-C, or the process was asked to end. */
 bool interrupted(void);
 
+/* Today, or the day of SOURCE_DATE_EPOCH, as a bake records it. */
+wold_status read_date(char *date, size_t size, wold_error *err);
+
 /* Serves a baked world with the viewer until interrupted. Reads the options "port" and "no-open".
  */
 wold_status view_world(invocation *call, const char *folder, wold_error *err);

@@ -14,7 +14,7 @@ static const char *const grounds[] = {"field", "tiles", NULL};
 static const char *const forests[] = {"field", "tiles", "none", NULL};
 static const char *const compressions[] = {"auto", "meshopt", "none", NULL};
 
-static wold_status read_date(char *date, size_t size, wold_error *err)
+wold_status read_date(char *date, size_t size, wold_error *err)
 {
     time_t seconds = time(NULL);
     const char *fixed = getenv("SOURCE_DATE_EPOCH");

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <netinet/in.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -12,8 +13,8 @@
 
 #include <microhttpd.h>
 
+#include "api.h"
 #include "bundle.h"
-#include "cli.h"
 
 enum {
     IDLE_SECONDS = 60,
@@ -147,13 +148,36 @@ static bool names_this_machine(const char *host)
     return !*port || (*port == ':' && !port[1 + strspn(port + 1, "0123456789")]);
 }
 
+static enum MHD_Result serve_api(const server *s, api_request head, const char *body,
+                                 size_t *body_size, void **state)
+{
+    api_answer given;
+    if (!take_api_request(s->api, head, body, body_size, state, &given))
+        return MHD_NO;
+    return given.response
+               ? reply(head.connection, given.status, given.response, given.type, data_policy)
+               : MHD_YES;
+}
+
+static void forget(void *user, struct MHD_Connection *connection, void **state,
+                   enum MHD_RequestTerminationCode why)
+{
+    (void)connection, (void)why;
+    if (*state != user)
+        end_api_request(*state);
+}
+
 static enum MHD_Result answer(void *user, struct MHD_Connection *connection, const char *url,
                               const char *method, const char *version, const char *body,
                               size_t *body_size, void **state)
 {
-    (void)version, (void)body;
+    (void)version;
+    const server *s = user;
+    const bool post = strcmp(method, "POST") == 0;
     if (!names_this_machine(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host")))
         return refuse(connection, MHD_HTTP_FORBIDDEN, "Use the name 127.0.0.1 or localhost.\n");
+    if (s->api && strncmp(url, "/api/", 5) == 0 && (post || strcmp(method, "GET") == 0))
+        return serve_api(s, (api_request){connection, url + 5, post}, body, body_size, state);
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "This server only reads.\n");
     /* An answer given before the request has ended would close the connection. */
@@ -163,9 +187,8 @@ static enum MHD_Result answer(void *user, struct MHD_Connection *connection, con
         return MHD_YES;
     }
     if (strncmp(url, "/world/", 7) == 0)
-        return serve_world(user, connection, url + 7);
-    const bundled_file *file =
-        url[0] == '/' ? find_bundled_file(url[1] ? url + 1 : "index.html") : NULL;
+        return serve_world(s, connection, url + 7);
+    const bundled_file *file = url[0] == '/' ? find_bundled_file(url[1] ? url + 1 : s->page) : NULL;
     if (!file)
         return refuse(connection, MHD_HTTP_NOT_FOUND, "There is no such page.\n");
     const size_t size = (uintptr_t)file->end - (uintptr_t)file->start;
@@ -201,10 +224,15 @@ wold_status start_server(server *s, wold_error *err)
 {
     int listener;
     TRY(listen_on_loopback(&s->port, &listener, err));
-    s->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, s,
-                                 MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_TIMEOUT,
-                                 (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_LIMIT,
-                                 (unsigned)MAX_CONNECTIONS, MHD_OPTION_END);
+    /* A browser that hangs up in the middle of a file must not end the command. */
+    signal(SIGPIPE, SIG_IGN);
+    const unsigned threads =
+        MHD_USE_AUTO_INTERNAL_THREAD | (s->api ? MHD_USE_THREAD_PER_CONNECTION : 0);
+    s->daemon =
+        MHD_start_daemon(threads, 0, NULL, NULL, answer, s, MHD_OPTION_NOTIFY_COMPLETED, forget, s,
+                         MHD_OPTION_THREAD_STACK_SIZE, (size_t)8 << 20, MHD_OPTION_LISTEN_SOCKET,
+                         listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS, MHD_OPTION_END);
     if (s->daemon)
         return WOLD_OK;
     close(listener);

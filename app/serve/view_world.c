@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,8 +66,9 @@ static pid_t open_browser(char *url)
     return child;
 }
 
-static void wait_for_interrupt(char *url, bool browse)
+void wait_for_interrupt(const invocation *call, char *url, void (*tick)(void *user), void *user)
 {
+    const bool browse = !option_given(call, "no-open");
     pid_t browser = browse ? open_browser(url) : 0;
     bool failed = browse && !browser;
     while (!interrupted()) {
@@ -80,6 +80,8 @@ static void wait_for_interrupt(char *url, bool browse)
         if (failed)
             fprintf(stderr, "wold: could not start a browser; open %s in one\n", url);
         failed = false;
+        if (tick)
+            tick(user);
         /* The signal may go to another thread, so this one looks for itself. */
         poll(NULL, 0, 100);
     }
@@ -96,9 +98,7 @@ wold_status view_world(invocation *call, const char *folder, wold_error *err)
                          "this build of wold has no viewer: %s. Build it again with npm, Node.js "
                          "20.19 or 22.12 or later, and -DWOLD_VIEWER=ON",
                          why_no_viewer());
-    /* A browser that hangs up in the middle of a file must not end the command. */
-    signal(SIGPIPE, SIG_IGN);
-    server s = {path, (uint16_t)port};
+    server s = {path, (uint16_t)port, "index.html"};
     TRY(start_server(&s, err));
     char url[32];
     snprintf(url, sizeof url, "http://127.0.0.1:%u/", s.port);
@@ -108,7 +108,7 @@ wold_status view_world(invocation *call, const char *folder, wold_error *err)
     else
         printf("Viewing the world at %s (Ctrl-C stops)\n", url);
     fflush(stdout);
-    wait_for_interrupt(url, !option_given(call, "no-open"));
+    wait_for_interrupt(call, url, NULL, NULL);
     stop_server(&s);
     return WOLD_OK;
 }
