@@ -110,7 +110,8 @@ export class Environment {
       vertexShader: `#define VERTEX\n${source}`,
       fragmentShader: source,
     });
-    Object.assign(material.defaultAttributeValues, { color: [1, 1, 1, 1] });
+    // All programs share the values of absent attributes, so every default has to be the same.
+    Object.assign(material.defaultAttributeValues, { color: [1, 1, 1, 1], uv: [1, 1, 1, 1] });
     return material;
   }
 

@@ -2,9 +2,9 @@
 
 varying vec3 vAt;
 varying vec2 vUv;
-flat varying vec3 vTint, vNormal;
+varying vec3 vTint, vNormal;
 // The sun that hills and clouds leave, and the canopy's openness.
-flat varying vec2 vLight;
+varying vec2 vLight;
 
 #ifdef VERTEX
 

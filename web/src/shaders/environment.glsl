@@ -13,6 +13,9 @@ const vec3 UP = vec3(0.0, 1.0, 0.0);
 const vec3 SUNLIGHT = vec3(2.7, 2.35, 1.85);
 const vec3 SKYLIGHT = vec3(0.66, 0.78, 1.0);
 const vec3 BOUNCED_LIGHT = vec3(0.38, 0.38, 0.27);
+// The mean albedos of grass, forest floor, rock and dirt.
+const mat4x3 ALBEDO = mat4x3(0.13, 0.19, 0.045, 0.07, 0.075, 0.03, 0.23, 0.215, 0.19, 0.22, 0.17, 0.105);
+const vec3 SNOW = vec3(0.56, 0.6, 0.68);
 // What the canopy image holds under a closed canopy.
 const float DEEPEST_SHADE = 0.22;
 

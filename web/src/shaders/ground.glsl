@@ -2,10 +2,8 @@
 
 uniform highp sampler2DArray detailMap;
 
-// For grass, forest floor, rock and dirt: the mean albedo, and how a warm texel shifts it.
-const mat4x3 ALBEDO = mat4x3(0.13, 0.19, 0.045, 0.07, 0.075, 0.03, 0.23, 0.215, 0.19, 0.22, 0.17, 0.105);
+// For grass, forest floor, rock and dirt: how a warm texel shifts the albedo.
 const mat4x3 WARMTH = mat4x3(0.55, 0.08, 0.35, 0.6, -0.05, 0.1, 0.2, 0.02, -0.2, 0.16, -0.02, -0.4);
-const vec3 SNOW = vec3(0.56, 0.6, 0.68);
 
 // A place in a plane, with how it changes from pixel to pixel: taken before any branch.
 struct Footprint {

@@ -66,8 +66,8 @@ vec3 shade(vec3 albedo, vec3 normal) {
   float rocky = smoothstep(0.9, 1.0, albedo.r / max(albedo.g, 1e-3));
   vec4 weights = vec4(1.0 - rocky, 0.0, rocky, 0.0);
   Ground ground = paintGround(vAt, normal, weights, 0.0);
-  if (vAt.y < snowLine - 200.0) albedo *= ground.albedo / (ALBEDO * weights);
-  ground.albedo = albedo;
+  vec3 grain = ground.albedo / (ALBEDO * weights);
+  ground.albedo = albedo * mix(grain, vec3(1.0), smoothstep(-600.0, -400.0, vAt.y - snowLine));
   #endif
   return lightGround(ground, vAt, normal, relief);
 }

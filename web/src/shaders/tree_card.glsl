@@ -3,10 +3,10 @@
 #include <wold_foliage>
 
 varying vec3 vAt, vUv;
-flat varying vec3 vRight, vFront, vTint;
-flat varying vec2 vLight;
+varying vec3 vRight, vFront, vTint;
+varying vec2 vLight;
 // The height of the tree's base, its own height, how much of the card shows, and its mirroring.
-flat varying vec4 vShape;
+varying vec4 vShape;
 
 #ifdef VERTEX
 

@@ -10,24 +10,41 @@ vec2 ripples(vec2 at) {
   return slope * (0.07 + 0.07 * noise(at / 700.0).r);
 }
 
-// Follows a reflected ray over the height field, wooded where the canopy is.
+float woodedAt(vec2 xz) {
+  return 1.0 - smoothstep(0.4, 0.8, textureLod(canopyMap, xz / extent + 0.5, 1.5).r);
+}
+
+// A rough likeness of the land, good enough to be seen in ripples.
+vec3 reflectedLand(vec3 at, float dapple) {
+  vec2 uv = at.xz / extent + 0.5;
+  vec3 normal = reliefNormal(textureLod(reliefMap, uv, 1.0));
+  vec3 albedo = ALBEDO * (controlToMaterials * textureLod(controlMap, uv, 2.5));
+  float alpine = (at.y - snowLine) / 150.0;
+  albedo = mix(albedo, ALBEDO[2], smoothstep(-1.8, 0.0, alpine));
+  albedo = mix(albedo, SNOW, smoothstep(0.0, 0.3, alpine) * smoothstep(0.68, 0.8, normal.y));
+  albedo = mix(albedo, 1.6 * dapple * dapple * crownColour, woodedAt(at.xz));
+  return albedo * daylight(normal, 0.9, vec3(1.0));
+}
+
+// Follows a reflected ray over the height field in ever longer steps.
 vec3 reflection(vec3 at, vec3 ray) {
-  vec3 colour = cloudySky(ray);
-  float range = 4.0, hidden = 0.0;
-  vec3 land = vec3(0.0);
+  vec3 sky = cloudySky(ray);
   // Light and dark by bearing and elevation stand in for trunks, crowns and the gaps between.
   float dapple = textureLod(noiseMap, vec2(atan(ray.x, ray.z) * 3.0 / PI, 0.8 * ray.y), 1.0).g;
-  for (int i = 0; i < 18 && hidden < 0.99; i++, range *= 1.42) {
+  float lastRange = 0.0, lastGap = 1.0;
+  for (int i = 0; i < 26; i++) {
+    float range = 1.22 * lastRange + 5.0;
     vec3 p = at + ray * range;
     if (p.y > highest + 20.0 || max(abs(p.x), abs(p.z)) > extent / 2.0) break;
-    float wooded = smoothstep(0.8, 0.4, textureLod(canopyMap, p.xz / extent + 0.5, 1.0).r);
-    float below = groundHeight(p.xz) + 24.0 * dapple * wooded - p.y;
-    float share = (1.0 - hidden) * smoothstep(0.0, 0.035 * range, below);
-    vec3 seen = mix(vec3(0.24, 0.29, 0.13), 5.0 * dapple * dapple * crownColour, wooded);
-    land += share * mix(seen, hazeColour(ray), range / 14000.0);
-    hidden += share;
+    float gap = p.y - groundHeight(p.xz) - 24.0 * dapple * woodedAt(p.xz);
+    if (gap < 0.0) {
+      range = mix(lastRange, range, lastGap / (lastGap - gap));
+      return mix(reflectedLand(at + ray * range, dapple), hazeColour(ray), range / 22000.0);
+    }
+    lastRange = range;
+    lastGap = gap;
   }
-  return land + colour * (1.0 - hidden);
+  return sky;
 }
 
 // Elevation data has no lake beds, so water is also taken to deepen away from any dry land, whose

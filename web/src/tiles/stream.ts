@@ -31,7 +31,9 @@ interface Internals {
 }
 
 function meshesOf(scene: Object3D): TileMesh[] {
-  return scene.getObjectsByProperty('isMesh', true) as TileMesh[];
+  return scene
+    .getObjectsByProperty('isMesh', true)
+    .filter((node): node is TileMesh => node instanceof Mesh);
 }
 
 /** The meshes of a glTF node of trees: itself, or its parts. None for any other node. */
