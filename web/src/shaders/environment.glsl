@@ -67,10 +67,15 @@ float openness(vec2 xz) {
   return clamp((readMap(canopyMap, xz).r - DEEPEST_SHADE) / (1.0 - DEEPEST_SHADE), 0.0, 1.0);
 }
 
+// Fades out the broadest patterns before so much land is in view that their repeats would show.
+float unrepeated(vec3 at) {
+  return 1.0 - smoothstep(6000.0, 16000.0, distance(at, cameraPosition));
+}
+
 // Dry and lush patches, from tens to hundreds of metres wide, that ground and cover share.
 vec3 meadowTint(vec3 at) {
   vec2 xz = at.xz;
-  vec2 broad = noise(xz / 1370.0).rg;
+  vec2 broad = noise(xz / 1370.0).rg * unrepeated(at);
   vec2 fine = noise(mat2(0.8, 0.6, -0.6, 0.8) * xz / 173.0 + 0.12 * broad).rg;
   float dryness = 0.7 * broad.x + 0.55 * fine.y;
   vec3 alpine = mix(vec3(1.0), vec3(1.05, 0.8, 1.15), smoothstep(-0.6, -0.1, (at.y - snowLine) / clamp(snowLine - lowest, 500.0, 2000.0)));
@@ -80,7 +85,7 @@ vec3 meadowTint(vec3 at) {
 float cloudLight(vec3 at) {
   vec2 xz = at.xz - toSun.xz * at.y / toSun.y;
   float cloud = textureLod(noiseMap, (xz + time * vec2(5.0, 2.0)) / 7000.0 + 0.37, 1.5).r;
-  return 1.0 - 0.5 * smoothstep(0.56, 0.7, cloud);
+  return 1.0 - 0.5 * smoothstep(0.56, 0.7, cloud) * unrepeated(at);
 }
 
 #ifdef VERTEX
