@@ -105,26 +105,42 @@ static inline wold_tree roughly(wold_tree tree)
     return tree;
 }
 
+static void take(gathering *g, wold_rect area, const wold_tree_row *row, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        wold_tree *tree = &row->trees.items[i];
+        if (!holds(area, tree) || (g->detail > 0 && !wold_tree_stands_for_others(tree, g->detail)))
+            continue;
+        const wold_tree seated = {tree->x, seat(g, tree), tree->z, tree->height, 0, tree->species};
+        if (g->forest->scene->forest_in_tiles && !isnan(seated.y))
+            WOLD_PUSH(g->forest->scene->ctx, &g->seated,
+                      g->detail == MODELS ? seated : roughly(seated));
+    }
+}
+
 static wold_status gather(gathering *g, wold_rect area, wold_error *err)
 {
+    wold_forest *forest = g->forest;
+    /* A table is written from the rows, so it is their own trees that must be seated. */
+    if (!forest->scene->forest_in_tiles)
+        WOLD_TRY(wold_forest_plant(forest, area, err));
     const bool sparse = g->detail >= WOLD_SPARSE_SIZE;
-    if (!sparse)
-        WOLD_TRY(wold_forest_plant(g->forest, area, err));
-    wold_tree_run run = {0};
-    while (wold_trees_next(sparse ? &g->forest->sparse : &g->forest->trees, area, &run)) {
-        for (size_t i = 0; i < run.count; i++) {
-            wold_tree *tree = &run.trees[i];
-            if (!holds(area, tree) ||
-                (g->detail > 0 && !wold_tree_stands_for_others(tree, g->detail)))
-                continue;
-            const wold_tree seated = {tree->x, seat(g, tree), tree->z, tree->height,
-                                      0,       tree->species};
-            if (g->forest->scene->forest_in_tiles && !isnan(seated.y))
-                WOLD_PUSH(g->forest->scene->ctx, &g->seated,
-                          g->detail == MODELS ? seated : roughly(seated));
+    const wold_blocks span = wold_trees_blocks(&forest->trees, area);
+    wold_tree_row part = {0};
+    wold_status status = WOLD_OK;
+    for (size_t row = span.north; row <= span.south && status == WOLD_OK; row++) {
+        if (sparse || forest->rows[row].planted) {
+            const wold_tree_row *whole =
+                sparse ? &forest->sparse.rows[row] : &forest->trees.rows[row];
+            take(g, area, whole, whole->starts[span.west], whole->starts[span.east + 1]);
+        } else {
+            /* A re-bake has no use for the rest of a row that did not change. */
+            status = wold_plant_blocks(&forest->planting, row, span.west, span.east, &part, err);
+            take(g, area, &part, 0, part.trees.count);
         }
     }
-    return g->seated.failed ? wold_no_memory(err) : WOLD_OK;
+    WOLD_VEC_FREE(forest->scene->ctx, &part.trees);
+    return g->seated.failed ? wold_no_memory(err) : status;
 }
 
 static double card_error(const wold_forest *forest, int size, double width)

@@ -35,6 +35,9 @@ wold_status wold_planting_start(const wold_world *world, const wold_patch *field
                                 wold_error *err);
 /* Rows are independent: any thread may plant any of them. */
 wold_status wold_plant_row(const wold_planting *planting, size_t row, wold_error *err);
+/* Some blocks of a row, in place of the trees that `out` holds. Its starts may be NULL. */
+wold_status wold_plant_blocks(const wold_planting *planting, size_t row, size_t west, size_t east,
+                              wold_tree_row *out, wold_error *err);
 
 /* The closure, from 0 to 1, that a bake's trees would give on average at any number of samples,
  * whose ground has height y and this rise over run. It allows for water and roads, plants nothing

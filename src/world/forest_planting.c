@@ -229,9 +229,9 @@ static size_t grow(const wold_planting *p, plot_work *plot, wold_tree *trees)
     return count;
 }
 
-static void plant_block(const wold_planting *p, uint32_t column, uint32_t row, plot_work *plot)
+static void plant_block(const wold_planting *p, uint32_t column, uint32_t row, plot_work *plot,
+                        wold_tree_row *out)
 {
-    wold_tree_row *out = &p->trees->rows[row];
     wold_candidates *c = &plot->candidates;
     wold_lattice_thin(&p->lattice, column, row, c);
     survey_sites(p, column, row, plot);
@@ -245,23 +245,32 @@ static void plant_block(const wold_planting *p, uint32_t column, uint32_t row, p
         filter_by_mouths(p, c);
     if (c->count && WOLD_RESERVE(p->world->ctx, &out->trees, c->count))
         out->trees.count += grow(p, plot, out->trees.items + out->trees.count);
-    out->starts[column + 1] = out->trees.count;
+}
+
+wold_status wold_plant_blocks(const wold_planting *p, size_t row, size_t west, size_t east,
+                              wold_tree_row *out, wold_error *err)
+{
+    wold_context *ctx = p->world->ctx;
+    plot_work *plot = WOLD_NEW(ctx, plot_work, 1);
+    if (!plot)
+        return wold_no_memory(err);
+    out->trees.count = 0;
+    for (size_t column = west; column <= east; column++) {
+        plant_block(p, (uint32_t)column, (uint32_t)row, plot, out);
+        if (out->starts)
+            out->starts[column + 1] = out->trees.count;
+    }
+    wold_free(ctx, plot);
+    return out->trees.failed ? wold_no_memory(err) : WOLD_OK;
 }
 
 wold_status wold_plant_row(const wold_planting *p, size_t row, wold_error *err)
 {
-    wold_context *ctx = p->world->ctx;
     wold_tree_row *out = &p->trees->rows[row];
+    const size_t columns = p->lattice.blocks.columns;
     /* An earlier try may have run out of memory. */
-    out->trees.count = 0;
-    out->starts = out->starts ? out->starts : WOLD_NEW(ctx, size_t, p->lattice.blocks.columns + 1);
-    plot_work *plot = out->starts ? WOLD_NEW(ctx, plot_work, 1) : NULL;
-    if (!plot)
-        return wold_no_memory(err);
-    for (uint32_t column = 0; column < p->lattice.blocks.columns; column++)
-        plant_block(p, column, (uint32_t)row, plot);
-    wold_free(ctx, plot);
-    return out->trees.failed ? wold_no_memory(err) : WOLD_OK;
+    out->starts = out->starts ? out->starts : WOLD_NEW(p->world->ctx, size_t, columns + 1);
+    return out->starts ? wold_plant_blocks(p, row, 0, columns - 1, out, err) : wold_no_memory(err);
 }
 
 static wold_rect whole_world(const wold_world *world)
