@@ -131,7 +131,7 @@ static enum MHD_Result serve_world(const server *s, struct MHD_Connection *conne
     }
     char tag[80];
     snprintf(tag, sizeof tag, "\"%jx-%jx-%jx-%lx\"", (uintmax_t)facts.st_ino,
-             (uintmax_t)facts.st_size, (uintmax_t)facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec);
+             (uintmax_t)facts.st_size, (uintmax_t)facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
     MHD_add_response_header(response, "ETag", tag);
     const char *held = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "If-None-Match");
     return reply(connection, held && strstr(held, tag) ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK,

@@ -81,8 +81,37 @@ static void add_structures(wold_buffer *out, const wold_scene *scene, const wold
     wold_buffer_add_text(out, "}");
 }
 
-static void add_road(wold_buffer *out, const wold_scene *scene, const wold_road_line *line)
+/* Whether a rail, a parapet or a tunnel's wall runs from a ring to the next. */
+static bool is_fenced(const wold_built_road *road, size_t i, int side)
 {
+    const wold_flank *a = &road->rings[i].flank[side], *b = &road->rings[i + 1].flank[side];
+    if (road->line->structure[i] == WOLD_ON_GROUND)
+        return a->rail > 0 && b->rail > 0;
+    return !a->blocked && !b->blocked;
+}
+
+static void add_barriers(wold_buffer *out, const wold_built_road *road)
+{
+    const wold_road_line *line = road->line;
+    begin(out, "\"barriers\":[");
+    for (int side = WOLD_LEFT; side <= WOLD_RIGHT; side++) {
+        for (size_t first = 0, last; first + 1 < line->count; first = last + 1) {
+            for (last = first; last + 1 < line->count && is_fenced(road, last, side);)
+                last++;
+            if (last == first)
+                continue;
+            begin(out, side == WOLD_LEFT ? "{\"side\":\"left\"" : "{\"side\":\"right\"");
+            add_number(out, "from", line->station[first], 3);
+            add_number(out, "to", line->station[last], 3);
+            wold_buffer_add_text(out, "}");
+        }
+    }
+    wold_buffer_add_text(out, "]");
+}
+
+static void add_road(wold_buffer *out, const wold_scene *scene, const wold_built_road *road)
+{
+    const wold_road_line *line = road->line;
     begin(out, "{\"name\":");
     wold_json_write_text(out, line->name);
     begin(out, line->closed ? "\"closed\":true" : "\"closed\":false");
@@ -93,6 +122,7 @@ static void add_road(wold_buffer *out, const wold_scene *scene, const wold_road_
     add_number(out, "maximumGrade", line->max_grade, 4);
     add_profile(out, &line->section);
     add_structures(out, scene, line);
+    add_barriers(out, road);
     begin(out, "\"centreline\":[");
     for (size_t i = 0; i < line->count; i++) {
         begin(out, "");
@@ -234,7 +264,7 @@ static wold_status describe(wold_buffer *out, const wold_scene *scene, wold_outp
     const wold_world *world = scene->world;
     wold_buffer_add_text(out, "[");
     for (size_t r = 0; r < world->roadworks->road_count; r++) {
-        add_road(out, scene, world->roadworks->roads[r].line);
+        add_road(out, scene, &world->roadworks->roads[r]);
         if (world->credits && world->credits[r])
             WOLD_TRY(wold_output_credit(output, world->credits[r], err));
     }

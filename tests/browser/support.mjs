@@ -53,7 +53,18 @@ export async function visit(t, world, address = '?still') {
     assert.deepEqual([...reported, ...problems], []);
     return Object.assign(new Picture(png), cost);
   };
-  return { page, see };
+  /** One frame from wherever the eye is. */
+  const look = async () => {
+    const { png, reported } = await page.evaluate(async () => {
+      const { viewer, hud } = await window.wold;
+      await viewer.settle();
+      viewer.draw(0);
+      return { png: viewer.stage.renderer.domElement.toDataURL(), reported: [...hud.problems] };
+    });
+    assert.deepEqual([...reported, ...problems], []);
+    return new Picture(Buffer.from(png.split(',')[1], 'base64'));
+  };
+  return { page, see, look };
 }
 
 /** Writes a world with no tiles, 256 m wide unless told, whose ground is height(x, z) from 0 to 100. */

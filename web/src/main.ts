@@ -1,13 +1,11 @@
+import { LiveViewer } from './live';
 import { Session } from './session';
 import { Hud } from './ui/hud';
-import { Viewer } from './viewer';
-import { World } from './world/world';
 
 async function start(canvas: HTMLCanvasElement, hud: Hud): Promise<Session> {
-  const world = await World.load(new URL('world/', location.href));
-  hud.showWorld(world);
+  const folder = new URL('world/', location.href);
   const session = new Session(
-    await Viewer.create(canvas, world, (error) => hud.report(error)),
+    await LiveViewer.create(canvas, folder, (error) => hud.report(error)),
     hud,
   );
   // With ?still nothing moves or is drawn until a script asks: software rendering is too slow to loop.

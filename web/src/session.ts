@@ -1,22 +1,35 @@
+import { Driving } from './controls/driving';
 import { Pilot } from './controls/pilot';
 import { Input } from './controls/input';
+import { Garage } from './drive/garage';
+import type { LiveViewer } from './live';
 import type { Hud } from './ui/hud';
-import type { FrameCost, Viewer } from './viewer';
-import { TILESET } from './world/manifest';
+import { type FrameCost, MAX_STEP_SECONDS, type Viewer } from './viewer';
 
-/** The longest step that one frame may take, so that a stall does not throw the eye far. */
-const MAX_STEP_SECONDS = 0.5;
+/** Between looks for a new bake. */
+const POLL_MILLISECONDS = 300;
 
 /** One page's viewer, pilot and panels. Scripts reach it as `window.wold`. */
 export class Session {
   readonly pilot: Pilot;
+  readonly garage: Garage;
 
   constructor(
-    readonly viewer: Viewer,
+    readonly live: LiveViewer,
     readonly hud: Hud,
   ) {
+    const { viewer } = live;
     const canvas = viewer.stage.renderer.domElement;
-    this.pilot = new Pilot(viewer.world, new Input(canvas), hud);
+    this.garage = new Garage(live, document.body);
+    const driving = new Driving(this.garage, (error) => hud.report(error));
+    this.pilot = new Pilot(viewer.world, new Input(canvas), hud, driving);
+    hud.showWorld(viewer.world);
+    live.onSwap = (world) => {
+      hud.forgetProblems();
+      hud.showWorld(world);
+      this.garage.followWorld();
+      this.pilot.followWorld(world);
+    };
     this.pilot.followAddress(location.hash);
     addEventListener('hashchange', () => this.pilot.followAddress(location.hash));
     canvas.addEventListener('webglcontextlost', () => {
@@ -24,11 +37,14 @@ export class Session {
     });
   }
 
-  /** Moves and draws at the screen's rate from now on, and starts afresh after a re-bake. */
+  get viewer(): Viewer {
+    return this.live.viewer;
+  }
+
+  /** Moves and draws at the screen's rate from now on, and swaps in each re-bake. */
   run(): void {
-    this.viewer.world.files.replaced(TILESET).then(
-      () => location.reload(),
-      () => this.hud.report('wold view has stopped, so no more of the world can be loaded.'),
+    this.watch().catch(() =>
+      this.hud.report('wold view has stopped, so no more of the world can be loaded.'),
     );
     let last = performance.now();
     this.viewer.stage.renderer.setAnimationLoop((now) => {
@@ -50,11 +66,7 @@ export class Session {
     const { viewer, pilot } = this;
     pilot.followAddress(address);
     pilot.pose.applyTo(viewer.camera);
-    // A tile that arrives can ask for its children, so one quiet moment proves nothing.
-    for (let quiet = 0; quiet < 3; quiet = viewer.pending > 0 ? 0 : quiet + 1) {
-      await new Promise((resolve) => setTimeout(resolve, 20));
-      viewer.prepare();
-    }
+    await viewer.settle();
     this.hud.showLoading(false);
   }
 
@@ -63,5 +75,12 @@ export class Session {
     await this.settle(address);
     const { viewer } = this;
     return { ...viewer.draw(seconds), png: viewer.stage.renderer.domElement.toDataURL() };
+  }
+
+  private async watch(): Promise<never> {
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      await this.live.refresh();
+    }
   }
 }

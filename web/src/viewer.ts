@@ -1,10 +1,11 @@
-import { CustomToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { CustomToneMapping, PerspectiveCamera, Scene, type Texture, WebGLRenderer } from 'three';
 import { Cover } from './forest/cover';
 import { loadForest } from './forest/load';
 import { detailTexture } from './ground/detail';
 import { FieldGround } from './ground/field';
 import { createSurround } from './ground/surround';
 import type { Stage } from './render/depth-map';
+import { disposeOf } from './render/dispose';
 import { Environment } from './render/environment';
 import { type Part, View } from './render/part';
 import { Shadows } from './render/shadows';
@@ -12,6 +13,8 @@ import { createSky } from './render/sky';
 import { TileStream } from './tiles/stream';
 import type { World } from './world/world';
 
+/** The longest step that one frame may take, so that a stall does not throw the eye far. */
+export const MAX_STEP_SECONDS = 0.5;
 /** Metres above the ground. */
 const TREETOPS = 60;
 /** Finer screens are drawn at this many pixels and scaled up: the cost is mostly per pixel. */
@@ -32,6 +35,16 @@ function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
   return renderer;
 }
 
+async function createStage(renderer: WebGLRenderer, world: World): Promise<Stage> {
+  const { maxTextureSize } = renderer.capabilities;
+  if (world.heights.side > maxTextureSize) {
+    throw new Error(
+      `This world needs textures ${world.heights.side} wide, and this GPU's limit is ${maxTextureSize}.`,
+    );
+  }
+  return { renderer, environment: await Environment.load(world), scene: new Scene() };
+}
+
 /** What one frame cost, shadow maps included. */
 export interface FrameCost {
   calls: number;
@@ -40,22 +53,23 @@ export interface FrameCost {
 
 /** Draws a world through `camera`. It takes no input and runs no loop of its own. */
 export class Viewer {
-  readonly camera = new PerspectiveCamera(50);
   private readonly parts: Part[] = [];
   private readonly tiles: TileStream;
   private readonly shadows: Shadows;
   private partsLoading = 0;
+  private predecessor?: Viewer;
 
   private constructor(
     readonly world: World,
     readonly stage: Stage,
-    private readonly report: (error: unknown) => void,
+    readonly camera: PerspectiveCamera,
+    private readonly detail: Texture,
+    public report: (error: unknown) => void,
   ) {
     const { terrain, forest } = world.manifest;
     const { environment } = stage;
-    const detail = detailTexture();
     this.shadows = new Shadows(stage, world);
-    this.tiles = new TileStream(stage, world, detail, report);
+    this.tiles = new TileStream(stage, world, detail, (error) => this.report(error));
     this.add(this.tiles);
     this.add(createSky(environment));
     if (terrain?.drawnAsField) this.add(new FieldGround(world, environment, detail));
@@ -71,12 +85,6 @@ export class Viewer {
     report: (error: unknown) => void,
   ): Promise<Viewer> {
     const renderer = createRenderer(canvas);
-    const { maxTextureSize } = renderer.capabilities;
-    if (world.heights.side > maxTextureSize) {
-      throw new Error(
-        `This world needs textures ${world.heights.side} wide, and this GPU's limit is ${maxTextureSize}.`,
-      );
-    }
     renderer.debug.onShaderError = (gl, program, ...shaders) => {
       const logs = [
         gl.getProgramInfoLog(program),
@@ -84,8 +92,25 @@ export class Viewer {
       ];
       report(new Error(`This GPU refused one of the viewer's shaders: ${logs.join(' ')}`));
     };
-    const environment = await Environment.load(world);
-    return new Viewer(world, { renderer, environment, scene: new Scene() }, report);
+    const stage = await createStage(renderer, world);
+    return new Viewer(world, stage, new PerspectiveCamera(50), detailTexture(), report);
+  }
+
+  /** A viewer of another world, with the same canvas and camera. */
+  async successor(world: World, report: (error: unknown) => void): Promise<Viewer> {
+    const stage = await createStage(this.stage.renderer, world);
+    return new Viewer(world, stage, this.camera, this.detail, report);
+  }
+
+  /** Frees the other viewer after this one's first frame, which can then use its compiled shaders. */
+  takeOver(old: Viewer): void {
+    old.freePredecessor();
+    this.predecessor = old;
+  }
+
+  /** Changes whenever the tiles or parts on show do. */
+  get revision(): number {
+    return this.tiles.revision + this.parts.length;
   }
 
   /** How many things the current view still waits for. */
@@ -110,7 +135,17 @@ export class Viewer {
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     tiles.request(camera);
-    return new View(camera, clearance, tiles.revision + this.parts.length);
+    return new View(camera, clearance, this.revision);
+  }
+
+  /** Waits until all that the camera sees has loaded. */
+  async settle(): Promise<void> {
+    this.prepare();
+    // A tile that arrives can ask for its children, so one quiet moment proves nothing.
+    for (let quiet = 0; quiet < 3; quiet = this.pending > 0 ? 0 : quiet + 1) {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      this.prepare();
+    }
   }
 
   /** `seconds` drives the wind, the water and the clouds. */
@@ -123,14 +158,22 @@ export class Viewer {
     this.shadows.update(view, this.parts);
     renderer.render(scene, this.camera);
     const { calls, triangles } = renderer.info.render;
+    this.freePredecessor();
     return { calls, triangles };
+  }
+
+  private freePredecessor(): void {
+    if (!this.predecessor) return;
+    disposeOf(this.predecessor.stage.scene);
+    this.predecessor.tiles.dispose();
+    this.predecessor = undefined;
   }
 
   private addLater(loading: Promise<Part>): void {
     this.partsLoading++;
     loading
       .then((part) => this.add(part))
-      .catch(this.report)
+      .catch((error: unknown) => this.report(error))
       .finally(() => this.partsLoading--);
   }
 

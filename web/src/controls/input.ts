@@ -22,8 +22,13 @@ export class Input {
   private slide = new Vector2();
   private zoom = 0;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {
+  /** A drag is left alone if `isTaken` says so at its start. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    isTaken?: (event: PointerEvent) => boolean,
+  ) {
     canvas.addEventListener('pointerdown', (event) => {
+      if (isTaken?.(event)) return;
       canvas.setPointerCapture(event.pointerId);
       this.pointers.set(event.pointerId, new Vector2(event.clientX, event.clientY));
     });

@@ -11,6 +11,7 @@ export interface Mode {
   readonly help: [string, string][];
   /** Takes over from wherever the pose has been put. */
   enter(pose: Pose): void;
+  leave?(): void;
   step(pose: Pose, gestures: Gestures, seconds: number): void;
 }
 
@@ -40,7 +41,7 @@ export class Orbit implements Mode {
   private readonly pivot = new Vector3();
   private range = 1;
 
-  constructor(private readonly world: World) {}
+  constructor(public world: World) {}
 
   /** The pivot is the ground in the middle of the view, or a point ahead if there is none. */
   enter(pose: Pose): void {
@@ -92,7 +93,7 @@ export class Fly implements Mode {
   private readonly velocity = new Vector3();
   private throttle = 1;
 
-  constructor(private readonly world: World) {}
+  constructor(public world: World) {}
 
   enter(): void {
     this.velocity.set(0, 0, 0);
@@ -127,7 +128,7 @@ export class Walk implements Mode {
   ];
   private fallSpeed = 0;
 
-  constructor(private readonly world: World) {}
+  constructor(public world: World) {}
 
   enter(pose: Pose): void {
     const { world } = this;

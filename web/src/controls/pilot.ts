@@ -1,6 +1,7 @@
 import type { Hud } from '../ui/hud';
 import type { World } from '../world/world';
 import { readAddress, writeAddress } from './address';
+import type { Driving } from './driving';
 import type { Input } from './input';
 import { Fly, type Mode, Orbit, Walk } from './modes';
 import { driversSeat, overview, Pose, type Sight } from './pose';
@@ -11,6 +12,7 @@ const ADDRESS_SECONDS = 0.4;
 /** Moves the eye as the user asks, in one of several modes, and keeps the address in step. */
 export class Pilot {
   readonly pose = new Pose();
+  private readonly roaming: (Orbit | Fly | Walk)[];
   private readonly modes: Mode[];
   private mode: Mode;
   private readonly shortcuts: Mode['help'] = [
@@ -22,24 +24,37 @@ export class Pilot {
   private nextRoad = 0;
 
   constructor(
-    private readonly world: World,
+    private world: World,
     private readonly input: Input,
     private readonly hud: Hud,
+    private readonly driving: Driving,
   ) {
-    this.modes = [new Orbit(world), new Fly(world), new Walk(world)];
+    this.roaming = [new Orbit(world), new Fly(world), new Walk(world)];
+    this.modes = [...this.roaming, driving];
     this.mode = this.modes[0];
     this.modes.forEach(({ name }, i) => {
       const choose = () => this.go(name);
       hud.addMode(name, String(i + 1), choose);
       input.onKey(`Digit${i + 1}`, choose);
     });
-    const roadCount = world.network.roads.length;
-    if (roadCount > 0) {
-      this.shortcuts.unshift(['R', roadCount > 1 ? "the next road's start" : "the road's start"]);
-      input.onKey('KeyR', () => this.goToRoad());
-    }
-    input.onKey('KeyO', () => this.go('orbit', overview(world)));
+    hud.offerMode(driving.name, world.network.roads.length > 0);
+    input.onKey('KeyR', () => this.goToRoad());
+    input.onKey('KeyO', () => this.go('orbit', overview(this.world)));
     input.onKey('KeyH', () => hud.toggle());
+  }
+
+  /** Stays where it is, in a world that was baked again. */
+  followWorld(world: World): void {
+    const { driving, mode } = this;
+    const { length } = world.network.roads;
+    this.world = world;
+    for (const each of this.roaming) each.world = world;
+    this.hud.offerMode(driving.name, length > 0);
+    if (driving.road >= length) {
+      driving.road = 0;
+      if (mode === driving) this.go('fly');
+    }
+    this.showMode();
   }
 
   followAddress(hash: string): void {
@@ -59,15 +74,27 @@ export class Pilot {
   }
 
   private go(name: string, sight?: Sight): void {
+    if (name === this.driving.name && !this.world.network.roads.length) name = this.mode.name;
+    this.mode.leave?.();
     if (sight) this.pose.place(sight);
     this.mode = this.modes.find((mode) => mode.name === name) ?? this.modes[0];
     this.mode.enter(this.pose);
-    this.hud.showMode(this.mode.name, [...this.mode.help, ...this.shortcuts]);
+    this.showMode();
+  }
+
+  private showMode(): void {
+    const { length } = this.world.network.roads;
+    const help = [...this.mode.help];
+    if (length > 0 && this.mode !== this.driving)
+      help.push(['R', length > 1 ? "the next road's start" : "the road's start"]);
+    this.hud.showMode(this.mode.name, [...help, ...this.shortcuts]);
   }
 
   private goToRoad(): void {
     const { roads } = this.world.network;
-    const road = roads[this.nextRoad++ % roads.length];
+    if (!roads.length || this.mode === this.driving) return;
+    this.driving.road = this.nextRoad++ % roads.length;
+    const road = roads[this.driving.road];
     // A little short of the line, so that it and its gantry are in view.
     this.go(this.mode.name === 'fly' ? 'fly' : 'walk', driversSeat(road, road.info.start - 25));
   }

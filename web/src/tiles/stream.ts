@@ -122,6 +122,10 @@ export class TileStream implements Part {
     tiles.update();
   }
 
+  dispose(): void {
+    this.tiles.dispose();
+  }
+
   updateShadow(sun: View): void {
     this.woods.updateShadow(sun);
   }

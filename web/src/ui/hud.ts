@@ -39,6 +39,10 @@ export class Hud {
     element('controls').hidden = false;
   }
 
+  offerMode(name: string, offered: boolean): void {
+    this.buttons.get(name)?.toggleAttribute('hidden', !offered);
+  }
+
   showMode(name: string, help: [string, string][]): void {
     for (const [own, button] of this.buttons)
       button.setAttribute('aria-pressed', String(own === name));
@@ -61,6 +65,11 @@ export class Hud {
     if (this.problems.size > lines.length)
       lines.push(`and ${this.problems.size - lines.length} more`);
     Object.assign(element('problem'), { textContent: lines.join('\n'), hidden: false });
+  }
+
+  forgetProblems(): void {
+    this.problems.clear();
+    element('problem').hidden = true;
   }
 
   toggle(): void {

@@ -1,5 +1,3 @@
-const POLL_MILLISECONDS = 1000;
-
 /** A fault in one of a world's files, worded for the user. */
 export class WorldError extends Error {
   constructor(file: string, cause: string) {
@@ -44,14 +42,9 @@ export class WorldFiles {
     }
   }
 
-  /** Resolves once a file has been replaced, and rejects if the server goes away. */
-  async replaced(name: string): Promise<void> {
-    const version = async () =>
-      (await fetch(this.url(name), { method: 'HEAD' })).headers.get('ETag');
-    const first = await version();
-    for (let now = first; now === first || now === null; now = await version()) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    }
+  /** Changes when a file is replaced. Null if there is no such file; rejects if there is no server. */
+  async version(name: string): Promise<string | null> {
+    return (await fetch(this.url(name), { method: 'HEAD' })).headers.get('ETag');
   }
 
   /** The stored values untouched: alpha may be a weight rather than a coverage. */

@@ -47,9 +47,23 @@ export interface RoadInfo {
   totalWidth: number;
   bank: number[];
   widening: number[];
+  /** The design speed at each point, in m/s. */
+  speed: number[];
+  profile: { shoulderWidth: number; shoulderDrop: number; vergeDrop: number; crossfall: number };
+  /** Rails, parapets and tunnel walls, by station. `side` is -1 on the left and 1 on the right. */
+  barriers: { side: number; from: number; to: number }[];
   structures: { kind: string; from: number; to: number }[];
   /** A tunnel's height, and the metres from the carriageway to its wall. */
   bore: { clearance: number; beside: number };
+}
+
+/** A collider. `at` is the middle of its base. */
+export interface PropInfo {
+  kind: string;
+  dome: boolean;
+  at: number[];
+  yaw: number;
+  size: number[];
 }
 
 export interface Manifest {
@@ -62,6 +76,7 @@ export interface Manifest {
   forest?: { table: string; species: SpeciesInfo[] };
   cover: CoverInfo[];
   roads: RoadInfo[];
+  props: PropInfo[];
 }
 
 function readTerrain(terrain: Fields): TerrainInfo {
@@ -117,7 +132,8 @@ function readCover(cover: Fields): CoverInfo[] {
 function readRoad(road: Fields): RoadInfo {
   const centreline = road.points('centreline');
   if (centreline.length < 2) road.refuse('centreline', 'at least 2 points');
-  const shoulder = road.object('profile').number('shoulderWidth', 1.5);
+  const profile = road.object('profile');
+  const shoulder = profile.number('shoulderWidth', 1.5);
   const bores = road.object('bores');
   return {
     centreline,
@@ -127,6 +143,18 @@ function readRoad(road: Fields): RoadInfo {
     totalWidth: road.positive('totalWidth', 12),
     bank: road.numbers('bank', []),
     widening: road.numbers('widening', []),
+    speed: road.numbers('speed', []),
+    profile: {
+      shoulderWidth: shoulder,
+      shoulderDrop: profile.number('shoulderDrop', 0),
+      vergeDrop: profile.number('vergeDrop', 0),
+      crossfall: profile.number('crossfall', 0),
+    },
+    barriers: road.objects('barriers').map((b) => ({
+      side: b.text('side') === 'left' ? -1 : 1,
+      from: b.number('from'),
+      to: b.number('to'),
+    })),
     structures: road
       .objects('structures')
       .map((s) => ({ kind: s.text('kind'), from: s.number('from'), to: s.number('to') })),
@@ -134,6 +162,21 @@ function readRoad(road: Fields): RoadInfo {
       clearance: bores.positive('clearance', 7.5),
       beside: shoulder + KERB_METRES + bores.number('margin', 0.35),
     },
+  };
+}
+
+function readProp(prop: Fields): PropInfo {
+  const triple = (key: string, fallback?: number[]) => {
+    const values = prop.numbers(key, fallback);
+    return values.length === 3 ? values : prop.refuse(key, '3 numbers');
+  };
+  const width = 2 * prop.number('radius', 0);
+  return {
+    kind: prop.text('kind', ''),
+    dome: prop.text('shape', 'dome') === 'dome',
+    at: triple('at'),
+    yaw: prop.number('yaw', 0),
+    size: triple('size', [width, prop.number('height', 0), width]),
   };
 }
 
@@ -157,6 +200,7 @@ function readTileset(tileset: Fields): Omit<Manifest, 'name'> {
     forest: readForest(vegetation),
     cover: readCover((vegetation.has('cover') ? vegetation : extras).object('cover')),
     roads: extras.objects('roads').map(readRoad),
+    props: extras.objects('props').map(readProp),
   };
 }
 

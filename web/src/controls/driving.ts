@@ -1,0 +1,39 @@
+import { Vector3 } from 'three';
+import type { Garage } from '../drive/garage';
+import type { Gestures } from './input';
+import type { Mode } from './modes';
+import type { Pose } from './pose';
+
+/** The eye follows a car, which reads the keys for itself. */
+export class Driving implements Mode {
+  readonly name = 'drive';
+  readonly help: Mode['help'] = [
+    ['W S', 'go, brake'],
+    ['A D', 'steer'],
+    ['R', 'back onto the road'],
+    ['P', 'autopilot'],
+  ];
+  /** Which road the next drive is on. */
+  road = 0;
+
+  constructor(
+    private readonly garage: Garage,
+    private readonly report: (error: unknown) => void,
+  ) {}
+
+  enter(): void {
+    this.garage.start({ road: this.road }).catch(this.report);
+  }
+
+  leave(): void {
+    this.garage.stop();
+  }
+
+  step(pose: Pose, _gestures: Gestures, seconds: number): void {
+    const { drive } = this.garage;
+    if (!drive) return;
+    drive.advance(seconds);
+    const eye = drive.camera.position;
+    pose.place({ eye, look: drive.camera.getWorldDirection(new Vector3()).add(eye) });
+  }
+}

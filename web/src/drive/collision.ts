@@ -1,0 +1,211 @@
+// What the car can touch, made from the manifest and the heights in squares round it. No tile is read.
+import RAPIER from '@dimforge/rapier3d-compat';
+import { Box3, Quaternion, Vector3 } from 'three';
+import type { PropInfo } from '../world/manifest';
+import { across, type Road, type Section } from '../world/roads';
+import type { World } from '../world/world';
+
+const SQUARE_METRES = 48;
+/** Heights of a barrier's foot and top: taller than it is drawn, so that no car gets over. */
+const WALL_SPAN = [-0.5, 2.5];
+const KERB_METRES = 0.4;
+/** Ground is opened where it comes between these heights over a tunnel's floor. */
+const HEADROOM = [0.05, 4];
+/** A cone that stopped a car dead would be worse than one that it passes through. */
+const HARMLESS = 'prop-cone';
+const UP = new Vector3(0, 1, 0);
+
+const squareOf = (metres: number) => Math.floor(metres / SQUARE_METRES);
+
+/** From one point of a road to the next. */
+interface Stretch {
+  road: Road;
+  i: number;
+}
+
+/** Unlike `Road.section`, square to both stretches that meet at the point, so that they join. */
+function sectionAt(road: Road, i: number): Section {
+  const station = road.stations[i];
+  const right = road.section(station - 0.01).right.add(road.section(station + 0.01).right);
+  return { ...road.section(station), right: right.normalize() };
+}
+
+/** Metres from the crown to the edge of the carriageway, and to that of the shoulder. */
+function edges({ road: { info }, halfWidth }: Section): [number, number] {
+  const half = halfWidth - (info.totalWidth - info.carriagewayWidth) / 2;
+  return [half, half + info.profile.shoulderWidth];
+}
+
+/** The surface's corners, from left to right. */
+function outline(section: Section): Vector3[] {
+  const { crossfall, shoulderDrop, vergeDrop } = section.road.info.profile;
+  const [half, paved] = edges(section);
+  // The camber gives way to the bank.
+  const camber = half * Math.max(crossfall - Math.abs(section.bank), 0);
+  const outs = [0, half, paved, section.structure ? paved + KERB_METRES : section.halfWidth];
+  const drops = [0, camber, camber + shoulderDrop];
+  drops.push(drops[2] + (section.structure ? 0 : vergeDrop));
+  return [-3, -2, -1, 0, 1, 2, 3].map((k) =>
+    across(section, Math.sign(k) * outs[Math.abs(k)]).addScaledVector(UP, -drops[Math.abs(k)]),
+  );
+}
+
+function triangles(corners: Vector3[]): RAPIER.ColliderDesc[] {
+  if (!corners.length) return [];
+  const [origin] = corners;
+  const positions = new Float32Array(3 * corners.length);
+  corners.forEach((corner, i) =>
+    corner
+      .clone()
+      .sub(origin)
+      .toArray(positions, 3 * i),
+  );
+  const shape = RAPIER.ColliderDesc.trimesh(
+    positions,
+    Uint32Array.from(corners.keys()),
+    RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES,
+  );
+  return [shape.setTranslation(origin.x, origin.y, origin.z)];
+}
+
+function paving({ road, i }: Stretch): Vector3[] {
+  const [near, far] = [outline(sectionAt(road, i)), outline(sectionAt(road, i + 1))];
+  return near
+    .slice(1)
+    .flatMap((_, k) => [near[k], near[k + 1], far[k], far[k], near[k + 1], far[k + 1]]);
+}
+
+/** Faces in one mesh, and not boxes, whose ends would catch a car that slides along them. */
+function walls({ road, i }: Stretch): Vector3[] {
+  const station = (road.stations[i] + road.stations[i + 1]) / 2;
+  return road.info.barriers
+    .filter(({ from, to }) => from <= station && station <= to)
+    .flatMap(({ side }) => {
+      const ends = [sectionAt(road, i), sectionAt(road, i + 1)].map((section) =>
+        across(section, side * edges(section)[1]),
+      );
+      const [a, b, c, d] = (side < 0 ? ends : ends.reverse()).flatMap((foot) =>
+        WALL_SPAN.map((up) => foot.clone().addScaledVector(UP, up)),
+      );
+      return [a, c, b, b, c, d];
+    });
+}
+
+function propShape({ dome, at, yaw, size }: PropInfo): RAPIER.ColliderDesc {
+  const [x, y, z] = at;
+  const solid = size.map((side) => Math.max(side, 0.1));
+  if (!dome) {
+    return RAPIER.ColliderDesc.cuboid(solid[0] / 2, solid[1] / 2, solid[2] / 2)
+      .setTranslation(x, y + solid[1] / 2, z)
+      .setRotation(new Quaternion().setFromAxisAngle(UP, yaw));
+  }
+  const radius = Math.min(solid[0] / 2, solid[1]);
+  return RAPIER.ColliderDesc.ball(radius).setTranslation(x, y + solid[1] - radius, z);
+}
+
+export class Collision {
+  private readonly stretches = new Map<string, Stretch[]>();
+  private readonly props = new Map<string, PropInfo[]>();
+  private readonly squares = new Map<string, RAPIER.Collider[]>();
+  private middle = '';
+
+  constructor(
+    private readonly physics: RAPIER.World,
+    private readonly world: World,
+  ) {
+    const file = <T>(index: Map<string, T[]>, [x, , z]: number[], item: T) => {
+      const key = `${squareOf(x)} ${squareOf(z)}`;
+      if (!index.has(key)) index.set(key, []);
+      index.get(key)?.push(item);
+    };
+    for (const road of world.network.roads) {
+      road.info.centreline.slice(0, -1).forEach((at, i) => file(this.stretches, at, { road, i }));
+    }
+    for (const prop of world.manifest.props.filter(({ kind }) => kind !== HARMLESS)) {
+      // One that reaches past the squares round its own is there all the time.
+      if (Math.max(prop.size[0], prop.size[2]) < SQUARE_METRES) file(this.props, prop.at, prop);
+      else physics.createCollider(propShape(prop));
+    }
+  }
+
+  /** Makes the nine squares round a place, and drops those that have been left well behind. */
+  surround({ x, z }: Vector3): void {
+    const [column, row] = [squareOf(x), squareOf(z)];
+    if (this.middle === `${column} ${row}`) return;
+    this.middle = `${column} ${row}`;
+    const kept = keysRound(column, row, 2);
+    for (const [key, colliders] of this.squares) {
+      if (kept.includes(key)) continue;
+      for (const collider of colliders) this.physics.removeCollider(collider, false);
+      this.squares.delete(key);
+    }
+    for (const key of keysRound(column, row, 1).filter((key) => !this.squares.has(key))) {
+      const stretches = this.stretches.get(key) ?? [];
+      const shapes = [
+        ...triangles(this.ground(key)),
+        ...triangles(stretches.flatMap(paving)),
+        ...triangles(stretches.flatMap(walls)),
+        ...(this.props.get(key) ?? []).map(propShape),
+      ];
+      this.squares.set(
+        key,
+        shapes.map((shape) => this.physics.createCollider(shape)),
+      );
+    }
+  }
+
+  /** The room that a car needs in the tunnels near a square. */
+  private bores(column: number, row: number): Box3[] {
+    return keysRound(column, row, 1)
+      .flatMap((key) => this.stretches.get(key) ?? [])
+      .map(({ road, i }) => road.section(road.stations[i]))
+      .filter(({ structure }) => structure === 'tunnel')
+      .map((section) => {
+        const reach = edges(section)[1];
+        const [low, high] = HEADROOM;
+        return new Box3(
+          new Vector3(-reach, low, -reach),
+          new Vector3(reach, high, reach),
+        ).translate(section.crown);
+      });
+  }
+
+  /** The field's triangles over a square, but for those across a tunnel's mouth. */
+  private ground(key: string): Vector3[] {
+    const { heights } = this.world;
+    const { values, side, spacing, extent } = heights;
+    const [column, row] = key.split(' ').map(Number);
+    const [[west, east], [north, south]] = [column, row].map((square) => [
+      Math.floor(heights.index(square * SQUARE_METRES)),
+      Math.ceil(heights.index((square + 1) * SQUARE_METRES)),
+    ]);
+    const corner = (i: number, j: number) =>
+      new Vector3(i * spacing - extent / 2, values[j * side + i], j * spacing - extent / 2);
+    const bores = this.bores(column, row);
+    const bounds = new Box3();
+    const corners: Vector3[] = [];
+    for (let j = north; j < south; j++) {
+      for (let i = west; i < east; i++) {
+        const [a, b, c, d] = [
+          corner(i, j),
+          corner(i + 1, j),
+          corner(i, j + 1),
+          corner(i + 1, j + 1),
+        ];
+        for (const triangle of [
+          [a, c, b],
+          [b, c, d],
+        ]) {
+          bounds.setFromPoints(triangle);
+          if (!bores.some((bore) => bore.intersectsBox(bounds))) corners.push(...triangle);
+        }
+      }
+    }
+    return corners;
+  }
+}
+
+function keysRound(column: number, row: number, reach: number): string[] {
+  const steps = Array.from({ length: 2 * reach + 1 }, (_, i) => i - reach);
+  return steps.flatMap((down) => steps.map((along) => `${column + along} ${row + down}`));
+}

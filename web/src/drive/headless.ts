@@ -1,0 +1,6 @@
+// All that it takes to drive without a page, as the tests in tests/drive do.
+export { World } from '../world/world';
+export { Car, createPhysics, ready } from './car';
+export { Course } from './course';
+export { followCourse } from './drivers';
+export { Race } from './race';
