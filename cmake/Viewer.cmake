@@ -47,7 +47,7 @@ add_custom_command(OUTPUT ${workshop}/installed
   COMMENT "Fetching the viewer's npm packages (-DWOLD_VIEWER=OFF builds without them)"
   VERBATIM)
 
-add_custom_command(OUTPUT ${bundle}/viewer.js
+add_custom_command(OUTPUT ${bundle}/viewer.js ${bundle}/files.h
   COMMAND ${CMAKE_COMMAND} -E rm -rf web
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/web web
   COMMAND ${WOLD_NODE} node_modules/vite/bin/vite.js build web --logLevel warn
@@ -58,5 +58,5 @@ add_custom_command(OUTPUT ${bundle}/viewer.js
 
 target_sources(wold PRIVATE ${bundle}/viewer.js)
 set_source_files_properties(app/serve/bundle.c PROPERTIES
-  COMPILE_DEFINITIONS "VIEWER_FOLDER=\"${bundle}\""
+  COMPILE_DEFINITIONS "VIEWER_FOLDER=\"${bundle}\";VIEWER_LIST=\"${bundle}/files.h\""
   OBJECT_DEPENDS ${bundle}/viewer.js)

@@ -1,17 +1,37 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { defineConfig } from 'vite';
+
+/** Lists what was written, for app/serve/bundle.c to build into the command. */
+const listForC = {
+  name: 'list-for-c',
+  writeBundle({ dir }, bundle) {
+    const entries = Object.keys(bundle)
+      .sort()
+      .map((name, i) => `DO(file${i}, "${name}")`);
+    fs.writeFileSync(path.join(dir, 'files.h'), `#define EACH_FILE(DO) ${entries.join(' ')}\n`);
+  },
+};
 
 export default defineConfig({
   base: './',
+  plugins: [listForC],
   build: {
     outDir: '../build/viewer',
     emptyOutDir: true,
-    // app/serve/bundle.c builds these files into the command by name.
     rolldownOptions: {
-      output: { entryFileNames: 'viewer.js', assetFileNames: 'viewer[extname]' },
+      input: {
+        viewer: path.join(import.meta.dirname, 'index.html'),
+      },
+      output: {
+        entryFileNames: '[name].js',
+        chunkFileNames: 'part-[name].js',
+        assetFileNames: '[name][extname]',
+      },
     },
     license: { fileName: 'licences.txt' },
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 2000,
+    chunkSizeWarningLimit: 5000,
     modulePreload: false,
     reportCompressedSize: false,
   },

@@ -2,15 +2,10 @@
 
 #include <string.h>
 
-/* cmake/Viewer.cmake defines either VIEWER_FOLDER or VIEWER_LACKS. */
+/* cmake/Viewer.cmake defines either VIEWER_FOLDER and VIEWER_LIST, or VIEWER_LACKS. */
 #ifdef VIEWER_FOLDER
 #define VIEWER_LACKS NULL
-#define EACH_FILE(DO)                                                                              \
-    DO(page, "index.html")                                                                         \
-    DO(script, "viewer.js")                                                                        \
-    DO(style, "viewer.css")                                                                        \
-    DO(icon, "viewer.svg")                                                                         \
-    DO(licences, "licences.txt")
+#include VIEWER_LIST /* EACH_FILE, written by web/vite.config.mjs */
 #else
 #define EACH_FILE(DO)
 #endif
