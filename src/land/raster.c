@@ -1,6 +1,7 @@
 #include "land/raster.h"
 
 #include "core/blocks.h"
+#include "core/error.h"
 #include "core/fingerprint.h"
 #include "core/maths.h"
 
@@ -90,6 +91,13 @@ void wold_raster_sample(const wold_raster *raster, const wold_samples *at, float
         const size_t left = at->grid->columns - first;
         sample_strip(raster, at, first, left < WOLD_BLOCK_SIDE ? left : WOLD_BLOCK_SIDE, values);
     }
+}
+
+wold_status wold_raster_own(wold_raster *raster, wold_arena *arena, wold_error *err)
+{
+    const size_t count = (size_t)raster->grid.columns * raster->grid.rows;
+    raster->values = wold_arena_copy(arena, raster->values, count * sizeof *raster->values);
+    return raster->values ? WOLD_OK : wold_no_memory(err);
 }
 
 uint64_t wold_print_raster(uint64_t print, const wold_raster *raster)

@@ -2,7 +2,7 @@
 #ifndef WOLD_LAND_RASTER_H
 #define WOLD_LAND_RASTER_H
 
-#include <wold/base.h>
+#include "core/memory.h"
 
 typedef struct wold_raster {
     wold_grid grid; /* its first column and row are 0 */
@@ -11,6 +11,9 @@ typedef struct wold_raster {
      * and whose curvature has no steps to show the grid. */
     bool through_values;
 } wold_raster;
+
+/* Gives a raster a copy of its values, in the arena. */
+wold_status wold_raster_own(wold_raster *raster, wold_arena *arena, wold_error *err);
 
 /* Beyond the grid, its edge is held. */
 double wold_raster_at(const wold_raster *raster, double x, double z);

@@ -12,8 +12,8 @@ typedef struct wold_land_setup {
     const char *folder; /* for relative paths, or NULL */
     double extent;      /* as in wold_height_desc */
     /* An earlier source, or NULL. Its base is shared, and not made again, if the context, its JSON,
-     * the extent and the files that it names are unchanged. Either source may be destroyed first.
-     */
+     * the extent and the files that it names are unchanged; so is the work of the edits that both
+     * stacks start with. Either source may be destroyed first. */
     const wold_height *previous;
 } wold_land_setup;
 

@@ -11,13 +11,15 @@ typedef struct wold_land_edit {
     wold_edit edit;
     /* As in wold_edit_kind: where the slow work goes, so that a disabled edit costs nothing. */
     wold_status (*prepare)(void *state, const wold_height *before, wold_error *err);
+    /* May be NULL. In place of prepare, copies from the same edit prepared on the same ground. */
+    wold_status (*adopt)(void *state, const void *earlier, wold_error *err);
     wold_soil_sampler *soil; /* blends into the values that it is given */
     /* Set if, within `replaced`, the edit takes no notice of the ground before it. */
     bool replaces;
     wold_rect replaced;
     /* Of all that it does to the ground that it is given. Unknown for the program's own edits.
      * print_state, if there is one, adds what the JSON does not show, once it is prepared. */
-    uint64_t print;
+    uint64_t print, unprepared_print;
     uint64_t (*print_state)(uint64_t print, const void *state);
 } wold_land_edit;
 

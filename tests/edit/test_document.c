@@ -281,6 +281,32 @@ static void brushes_act_along_the_whole_stroke(void **state)
     wold_document_destroy(document);
 }
 
+static void a_sketch_that_follows_another_has_the_ground_of_a_fresh_one(void **state)
+{
+    fixture *f = *state;
+    wold_document *document = open_text(f, small);
+    DO("{'do':'set','key':'source.edits[0]','value':{'kind':'erode','cell':16}}");
+    view last = look(f, document);
+    unsigned seed = 3;
+    for (int i = 0; i < 40; i++) {
+        /* The brushes, and later the commands of the edit stack too. */
+        try_command(f, document, patterns[9 + rand_r(&seed) % (i < 8 ? 4 : 8)], &seed);
+        const view fresh = look(f, document);
+        view next = {0};
+        assert_ok(f,
+                  wold_sketch_create(f->ctx, fresh.snapshot, last.sketch, &next.sketch, &f->err));
+        next.world = wold_sketch_world(next.sketch);
+        look_away(last);
+        last = next;
+        for (int x = -200; x <= 200; x += 25)
+            for (int z = -200; z <= 200; z += 25)
+                assert_near(land_at(next, x, z), land_at(fresh, x, z), 0);
+        look_away(fresh);
+    }
+    look_away(last);
+    wold_document_destroy(document);
+}
+
 static void rays_contours_and_measures_agree_with_the_ground(void **state)
 {
     fixture *f = *state;
@@ -356,6 +382,7 @@ int main(void)
         TEST(values_for_each_point_follow_their_points),
         TEST(recovered_work_does_not_overwrite_a_file_that_changed_meanwhile),
         TEST(brushes_act_along_the_whole_stroke),
+        TEST(a_sketch_that_follows_another_has_the_ground_of_a_fresh_one),
         TEST(rays_contours_and_measures_agree_with_the_ground),
         TEST(a_preview_is_the_road_that_gets_built_and_marks_its_trouble),
     };

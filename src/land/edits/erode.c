@@ -91,6 +91,15 @@ static wold_status prepare_erode(void *state, const wold_height *before, wold_er
     return wold_landscape_erode(e->arena, &e->plan, before, &e->land, err);
 }
 
+static wold_status adopt_landscape(void *state, const void *earlier, wold_error *err)
+{
+    erode *e = state;
+    e->land = ((const erode *)earlier)->land;
+    WOLD_TRY(wold_raster_own(&e->land.heights, e->arena, err));
+    WOLD_TRY(wold_raster_own(&e->land.flow, e->arena, err));
+    return wold_raster_own(&e->land.sediment, e->arena, err);
+}
+
 static uint64_t print_landscape(uint64_t print, const void *state)
 {
     const wold_landscape *land = &((const erode *)state)->land;
@@ -127,6 +136,7 @@ wold_status wold_erode_create(const wold_land_setup *setup, wold_arena *arena, c
                              .state = wold_arena_copy(arena, &e, sizeof e),
                              .apply = apply_erode},
                             prepare_erode,
+                            adopt_landscape,
                             sample_soil,
                             .replaces = true,
                             .replaced = core_of(&e),

@@ -45,7 +45,7 @@ static void apply_pad(const void *state, const wold_samples *at, double *y)
     double squared[WOLD_BLOCK_SIZE];
     const bool dragged = p->line.count > 0;
     if (dragged)
-        wold_stroke_distances(&p->line, at, p->radius + p->blend, squared);
+        p->line.distances(&p->line, at, p->radius + p->blend, squared);
     for (size_t i = 0; i < at->count; i++) {
         double u, v;
         wold_footprint_local(&p->footprint, at->x[i], at->z[i], &u, &v);
@@ -77,6 +77,13 @@ static wold_status survey(void *state, const wold_height *before, wold_error *er
     p->level = 0;
     for (size_t i = 0; i < count; i++)
         p->level += y[i] / (double)count;
+    return WOLD_OK;
+}
+
+static wold_status adopt_level(void *state, const void *earlier, wold_error *err)
+{
+    (void)err;
+    ((pad *)state)->level = ((const pad *)earlier)->level;
     return WOLD_OK;
 }
 
@@ -113,6 +120,7 @@ wold_status wold_flatten_create(const wold_land_setup *setup, wold_arena *arena,
     out->edit.state = wold_arena_copy(arena, &p, sizeof p);
     out->edit.apply = apply_pad;
     out->print_state = print_level;
+    out->adopt = adopt_level;
     out->prepare = isnan(p.level) ? survey : NULL;
     return out->edit.state ? WOLD_OK : wold_no_memory(err);
 }

@@ -29,31 +29,54 @@ static const wold_field sculpt_fields[] = {
     {"seed", WOLD_FIELD_INTEGER, offsetof(sculpt, seed), -WOLD_MAX_SEED, WOLD_MAX_SEED},
 };
 
-static double lift_at(const sculpt *s, double nearness)
+/* Turns squared distances into shares of the amount. The usual falloff has loops of its own, which
+ * the compiler widens. */
+static void shape_lift(const sculpt *s, size_t count, double *restrict lift)
 {
-    if (!s->points)
-        return s->falloff == 2 ? nearness * nearness : wold_pow(nearness, s->falloff);
+    const double radius = s->radius;
+    for (size_t i = 0; i < count; i++)
+        lift[i] = wold_max(1 - sqrt(lift[i]) / radius, 0);
     /* A point at the top would become a crease all along a line. */
-    const double rounded = wold_smoothstep(nearness);
-    return s->falloff == 2 ? rounded : wold_pow(rounded, s->falloff / 2);
+    if (s->points)
+        for (size_t i = 0; i < count; i++)
+            lift[i] = wold_smoothstep(lift[i]);
+    if (s->falloff != 2)
+        for (size_t i = 0; i < count; i++)
+            lift[i] = wold_pow(lift[i], s->points ? s->falloff / 2 : s->falloff);
+    else if (!s->points)
+        for (size_t i = 0; i < count; i++)
+            lift[i] *= lift[i];
 }
 
 static void apply_sculpt(const void *state, const wold_samples *at, double *y)
 {
     const sculpt *s = state;
-    float noise[WOLD_PADDED_BLOCK];
-    bool have_noise = false;
-    double squared[WOLD_BLOCK_SIZE];
-    wold_stroke_distances(&s->line, at, s->radius, squared);
+    double lift[WOLD_BLOCK_SIZE], x[WOLD_BLOCK_SIZE], z[WOLD_BLOCK_SIZE];
+    uint16_t within[WOLD_BLOCK_SIZE];
+    size_t count = 0;
+    s->line.distances(&s->line, at, s->radius, lift);
     for (size_t i = 0; i < at->count; i++) {
-        if (!(squared[i] < s->radius * s->radius))
-            continue;
-        if (!have_noise)
-            s->noise(&(wold_value_fractal){4 / s->radius, 0, 0, 101 + 7 * s->seed, 4}, at, noise);
-        have_noise = true;
-        const double lift = lift_at(s, wold_max(1 - sqrt(squared[i]) / s->radius, 0));
-        y[i] += s->amount * lift * (1 + 2 * s->detail * (noise[i] - 0.5));
+        const double squared = lift[i];
+        lift[count] = squared;
+        within[count] = (uint16_t)i;
+        count += squared < s->radius * s->radius;
     }
+    if (!count)
+        return;
+    shape_lift(s, count, lift);
+
+    /* Noise is cheapest on a whole grid, and else on as few points as can be. */
+    const bool whole = at->grid && 4 * count > at->count;
+    for (size_t i = 0; !whole && i < count; i++) {
+        x[i] = at->x[within[i]];
+        z[i] = at->z[within[i]];
+    }
+    float noise[WOLD_PADDED_BLOCK];
+    s->noise(&(wold_value_fractal){4 / s->radius, 0, 0, 101 + 7 * s->seed, 4},
+             whole ? at : &(wold_samples){count, x, z}, noise);
+    const double amount = s->amount, detail = s->detail;
+    for (size_t i = 0; i < count; i++)
+        y[within[i]] += amount * lift[i] * (1 + 2 * detail * (noise[whole ? within[i] : i] - 0.5));
 }
 
 wold_status wold_sculpt_create(const wold_land_setup *setup, wold_arena *arena,

@@ -39,7 +39,7 @@ static void apply_smooth(const void *state, const wold_samples *at, double *y)
     const smooth *s = state;
     float blurred[WOLD_BLOCK_SIZE];
     double squared[WOLD_BLOCK_SIZE];
-    wold_stroke_distances(&s->line, at, s->radius, squared);
+    s->line.distances(&s->line, at, s->radius, squared);
     if (at->grid)
         wold_raster_sample(&s->blurred, at, blurred);
     for (size_t i = 0; i < at->count; i++) {
@@ -78,6 +78,13 @@ static wold_status blur_ground(void *state, const wold_height *before, wold_erro
     return WOLD_OK;
 }
 
+static wold_status adopt_blurred(void *state, const void *earlier, wold_error *err)
+{
+    smooth *s = state;
+    s->blurred = ((const smooth *)earlier)->blurred;
+    return wold_raster_own(&s->blurred, s->arena, err);
+}
+
 static uint64_t print_blurred(uint64_t print, const void *state)
 {
     return wold_print_raster(print, &((const smooth *)state)->blurred);
@@ -109,6 +116,7 @@ wold_status wold_smooth_create(const wold_land_setup *setup, wold_arena *arena,
                             .state = wold_arena_copy(arena, &s, sizeof s),
                             .apply = apply_smooth};
     out->print_state = print_blurred;
+    out->adopt = adopt_blurred;
     out->prepare = blur_ground;
     return out->edit.state ? WOLD_OK : wold_no_memory(err);
 }
