@@ -7,7 +7,8 @@
 #include "editor.h"
 
 enum {
-    MOST_WARNINGS = 50
+    MOST_WARNINGS = 50,
+    PATIENCE_SECONDS = 3 /* with a compile that is out of date */
 };
 
 void announce(editor *e)
@@ -131,24 +132,27 @@ static void *build(void *user)
             pthread_cond_wait(&e->changed, &e->lock);
         const int64_t revision = e->revision;
         e->stale = false;
+        e->compile_start = time(NULL);
         if (!e->stopping)
             wold_snapshot_create(e->document, &snapshot, &problem);
         pthread_mutex_unlock(&e->lock);
 
         compiled *made = snapshot ? compile(e, snapshot, &problem) : NULL;
         wold_snapshot_destroy(snapshot);
-        publish(e, revision, made, &problem);
+        if (problem.status != WOLD_CANCELLED)
+            publish(e, revision, made, &problem);
         if (made && !e->stale)
             bake(e, revision);
     }
     return NULL;
 }
 
-/* A stale compile runs on: the next one shares its base, and the map moves meanwhile. */
+/* A stale compile may finish if it is quick: the next one shares its work, and the map moves. */
 static bool builder_should_cancel(void *user)
 {
     const editor *e = user;
-    return e->stopping || (e->baking && e->stale);
+    return e->stopping ||
+           (e->stale && (e->baking || time(NULL) - e->compile_start > PATIENCE_SECONDS));
 }
 
 static bool requests_should_cancel(void *user)
@@ -165,6 +169,14 @@ static void note_warning(void *user, const char *message)
     pthread_mutex_unlock(&e->lock);
 }
 
+static void print_warning(void *user, const char *message)
+{
+    (void)user;
+    fputs("wold: warning: ", stderr);
+    print_text(stderr, message);
+    fputc('\n', stderr);
+}
+
 static wold_status make_contexts(editor *e, size_t threads, wold_error *err)
 {
     wold_context_desc desc;
@@ -172,6 +184,7 @@ static wold_status make_contexts(editor *e, size_t threads, wold_error *err)
     desc.threads = threads;
     desc.user = e;
     desc.should_cancel = requests_should_cancel;
+    desc.on_warning = print_warning;
     TRY(wold_context_create(&desc, &e->ctx, err));
     desc.should_cancel = builder_should_cancel;
     desc.on_warning = note_warning;

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include <wold/sketch.h>
 
@@ -26,6 +27,7 @@ typedef struct editor {
     char scratch[PATH_MAX + 32], preview[PATH_MAX + 40]; /* the second lies in the first */
     int scratch_lock;
     pthread_t builder;
+    _Atomic time_t compile_start;
     atomic_bool baking, stale, stopping;
     pthread_mutex_t output_lock; /* one bake, check or export at a time */
 
