@@ -42,8 +42,9 @@ static void short_and_oversized_images_are_refused(void **state)
     wold_image image;
     assert_refused(f, wold_png_read(f->ctx, png.bytes, png.size, 90, &image, &f->err),
                    WOLD_TOO_LARGE, "13 x 7");
-    /* The last 20 bytes are checksums and the end mark, and hold no pixels. */
-    for (size_t size = 0; size < png.size - 20; size++) {
+    /* The last 41 bytes hold no pixels: the band's ending (7) and its checksum (4), the chunk that
+     * ends the stream (18), and the end mark (12). */
+    for (size_t size = 0; size < png.size - 41; size++) {
         assert_refused(f, wold_png_read(f->ctx, png.bytes, size, 91, &image, &f->err), WOLD_INVALID,
                        "PNG");
         assert_null(image.pixels);
