@@ -22,6 +22,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         viewer: path.join(import.meta.dirname, 'index.html'),
+        editor: path.join(import.meta.dirname, 'editor.html'),
       },
       output: {
         entryFileNames: '[name].js',

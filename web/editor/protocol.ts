@@ -1,0 +1,108 @@
+// What `wold edit` sends and takes.
+import type { Place } from '../toolkit/geometry';
+
+export interface ProjectRoad {
+  name?: string;
+  /** Missing for a generated circuit, and for a road from a file. */
+  points?: Place[];
+  closed?: boolean;
+  maximumGrade?: number | number[];
+  designSpeedKmh?: number | number[];
+  maximumBank?: number;
+}
+
+export interface Base {
+  kind?: string;
+  relief?: number;
+  seed?: number;
+  /** The heights of black and white, for an image. */
+  heightRange?: readonly [number, number];
+}
+
+export interface LandEdit extends Record<string, unknown> {
+  kind: string;
+  enabled?: boolean;
+  centre?: Place;
+  points?: Place[];
+  radius?: number;
+  size?: Place;
+}
+
+export interface Prop {
+  kind?: string;
+  file?: string;
+  at: Place;
+  yaw?: number;
+  scale?: number;
+}
+
+export interface ForestPatch {
+  mode: 'paint' | 'clear';
+  centre?: Place;
+  points?: Place[];
+  radius: number;
+}
+
+/** The parts of a project file that the page shows. */
+export interface Project {
+  name?: string;
+  waterLevel?: number;
+  source?: { base?: Base | null; edits?: LandEdit[] | null } | null;
+  roads?: ProjectRoad[] | null;
+  springs?: { at: Place; discharge?: number }[] | null;
+  rivers?: object | false | null;
+  props?: Prop[] | null;
+  forest?: { patches?: ForestPatch[] | null } | boolean | null;
+}
+
+export const TOO_STEEP = 1;
+export const TOO_TIGHT = 2;
+
+/** A road as it would be built. The arrays are of one length: 0 if it has no line yet. */
+export interface Road {
+  name: string;
+  closed: boolean;
+  length: number;
+  maxGrade: number;
+  start?: Place | null;
+  problem: string | null;
+  x: number[];
+  y: number[];
+  z: number[];
+  station: number[];
+  /** The height of the ground before earthworks. */
+  land: number[];
+  /** 0 on the ground, 1 bridge, 2 tunnel, 3 causeway. */
+  structure: number[];
+  flags: number[];
+}
+
+export interface State {
+  serial: number;
+  revision: number;
+  /** The revisions that the map and roads, and the 3D world, have reached; -1 at first. */
+  compiled: number;
+  baked: number;
+  file: string;
+  unsaved: boolean;
+  recovered: boolean;
+  changedOnDisk: boolean;
+  undo: string | null;
+  redo: string | null;
+  project: Project;
+  extent: number;
+  problem: { message: string } | null;
+  warnings: string[];
+  roads: Road[];
+}
+
+/** One step that can be undone, such as `{do: 'spring.add', at: [0, 0]}`. */
+export type Change = { do: string } & Record<string, unknown>;
+
+export interface Measurement {
+  length: number;
+  groundLength: number;
+  rise: number;
+  steepest: number;
+  profile: number[];
+}
