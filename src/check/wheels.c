@@ -30,7 +30,13 @@ typedef struct path {
 static void touch(path *p, const wold_triangle *t, const wold_baked_tile *tile)
 {
     const double x = p->start.at[0], z = p->start.at[2];
-    contact c = {-OVERRUN, p->length + OVERRUN, .tile = tile};
+    /* The slack of a needle's two long edges would otherwise carry its tip on for metres. */
+    contact c = {INFINITY, -INFINITY, .tile = tile};
+    for (int corner = 0; corner < 3; corner++) {
+        const double along = (t->p[corner][0] - x) * p->dx + (t->p[corner][2] - z) * p->dz;
+        c.from = wold_min(c.from, wold_max(along - WOLD_HIT_SLACK, -OVERRUN));
+        c.to = wold_max(c.to, wold_min(along + WOLD_HIT_SLACK, p->length + OVERRUN));
+    }
     for (int edge = 0; edge < 3; edge++) {
         const double inside = wold_triangle_inside(t, edge, x, z);
         const double rate = wold_triangle_inside(t, edge, x + p->dx, z + p->dz) - inside;
