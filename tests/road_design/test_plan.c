@@ -72,6 +72,21 @@ static void a_switchback_keeps_its_legs_and_is_slower(void **state)
     wold_road_destroy(road);
 }
 
+static void a_zigzag_keeps_the_length_that_it_climbs_in(void **state)
+{
+    fixture *f = *state;
+    const double points[] = {0, 0, 300, 50, 0, 100, 300, 150, 0, 200};
+    const wold_road_desc desc = DRAWN(points);
+    wold_road *road;
+    assert_ok(f, try_road(f, plain, &desc, &road));
+    const wold_road_line *l = wold_road_describe(road);
+    assert_sound(l, 0.1);
+    assert_between(furthest_from(l, points, 5), 0, 8);
+    assert_between(l->length / (4 * hypot(300, 50)), 0.8, 1);
+    assert_between(tightest(l), 6, 12);
+    wold_road_destroy(road);
+}
+
 static void a_sampled_curve_is_left_alone(void **state)
 {
     fixture *f = *state;
@@ -203,6 +218,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_corner_has_the_design_radius_spirals_and_bank),
                                        TEST(a_switchback_keeps_its_legs_and_is_slower),
+                                       TEST(a_zigzag_keeps_the_length_that_it_climbs_in),
                                        TEST(a_sampled_curve_is_left_alone),
                                        TEST(mixed_radii_come_in_their_shares),
                                        TEST(holding_a_radius_relaxes_a_jagged_line),

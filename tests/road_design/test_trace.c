@@ -77,6 +77,16 @@ static void switchbacks(double along, double *x, double *z)
     *z = 7 * leg + 3.5 * (1 - cos(angle));
 }
 
+/* Legs of 60 m, joined by half circles of radius 9 m. */
+static void mountain_pass(double along, double *x, double *z)
+{
+    const double turn = 9 * M_PI, leg = floor(along / (60 + turn));
+    const double into = along - leg * (60 + turn), angle = fmax(into - 60, 0) / 9;
+    const double ahead = fmin(into, 60) + 9 * sin(angle);
+    *x = fmod(leg, 2) == 0 ? ahead : 60 - ahead;
+    *z = 18 * leg + 9 * (1 - cos(angle));
+}
+
 static wold_road *solve(fixture *f, const double *points, size_t count)
 {
     wold_road_desc desc = drawn(points, 2 * count);
@@ -205,6 +215,16 @@ static void legs_seven_metres_apart_stay_switchbacks(void **state)
     }
 }
 
+static void noisy_hairpins_keep_their_length(void **state)
+{
+    static track t;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        t = (track){.random = {seed}, .jitter = 1.5};
+        travel(&t, mountain_pass, 0, 940, 3, 0);
+        assert_follows(*state, &t, mountain_pass, 0, 940, false);
+    }
+}
+
 static void a_hairpin_of_one_vertex_is_opened(void **state)
 {
     for (int spread = -120; spread <= 120; spread += 16) {
@@ -270,6 +290,7 @@ int main(void)
                                        TEST(wrong_turns_and_steps_back_are_left_out),
                                        TEST(a_loop_is_recognised_however_it_ends),
                                        TEST(legs_seven_metres_apart_stay_switchbacks),
+                                       TEST(noisy_hairpins_keep_their_length),
                                        TEST(a_hairpin_of_one_vertex_is_opened),
                                        TEST(real_roads_keep_their_line_and_length),
                                        TEST(a_route_over_the_date_line_is_centred)};

@@ -82,8 +82,8 @@ double wold_legs_agreement(wold_plan_point a, wold_plan_point b, wold_plan_point
 double wold_point_turn(wold_plan_point a, wold_plan_point b, wold_plan_point c);
 
 /* Smooths an evenly spaced plan in place. Wiggles shorter than about six times `reach` go, as far
- * as that moves no point by more than `tolerance`; the sharpest kinks go regardless. With an
- * infinite tolerance, the ends stay. */
+ * as that moves no point by more than `tolerance`, or by 1 m in a hairpin; the sharpest kinks go
+ * regardless. With an infinite tolerance, the ends stay. */
 wold_status wold_plan_smooth(wold_plan *plan, double reach, double tolerance, wold_error *err);
 
 /* For an open, evenly spaced plan: leaves out what runs within `tolerance` of an earlier stretch,

@@ -4,6 +4,9 @@
 
 #define EASE_REACH 300.0
 #define LEG_MARGIN 1.4 /* between the verges of two legs: room for a wall */
+#define HAIRPIN_TURN (135 * WOLD_DEGREE)
+#define SHARPEST_HAIRPIN (165 * WOLD_DEGREE)
+#define HAIRPIN_SHARE 0.1 /* of a leg, that the sharpest takes if it can */
 
 /* Runs a step from *plan to `next`, which then takes its place. */
 #define STEP(call) WOLD_TRY(wold_plan_replace(plan, call, &next))
@@ -32,6 +35,23 @@ static bool ends_where_it_starts(const wold_road_desc *desc)
     return !desc->keep_open && last[0] == desc->points[0] && last[1] == desc->points[1];
 }
 
+/* The widest arc that fits a sharp V cuts off most of its legs, and with them the length in which a
+ * switchback climbs. A hairpin that is too slow for its radius anyway stays near its vertex. */
+static double hairpin_radius(const wold_plan *plan, int64_t i, double radius)
+{
+    const wold_plan_point before = wold_plan_at(plan, i - 1), after = wold_plan_at(plan, i + 1);
+    const double turn = fabs(wold_point_turn(before, plan->points[i], after));
+    if (turn <= HAIRPIN_TURN)
+        return radius;
+    const double leg = wold_min(wold_point_distance(before, plan->points[i]),
+                                wold_point_distance(plan->points[i], after));
+    const double whole_leg_radius = leg * wold_tan((WOLD_PI - turn) / 2);
+    if (radius <= WOLD_CORNER_SHARE * whole_leg_radius)
+        return radius;
+    const double sharpness = wold_min((turn - HAIRPIN_TURN) / (SHARPEST_HAIRPIN - HAIRPIN_TURN), 1);
+    return wold_lerp(WOLD_CORNER_SHARE, HAIRPIN_SHARE, sharpness) * whole_leg_radius;
+}
+
 /* A corner is laid out for the speed given at its point. */
 static wold_status hold_corners(const wold_plan *plan, const wold_road_desc *desc, double radius,
                                 wold_plan **out, wold_error *err)
@@ -47,7 +67,7 @@ static wold_status hold_corners(const wold_plan *plan, const wold_road_desc *des
             radii[i] = wold_min(
                 radius, wold_design_radius(desc->point_speed[(size_t)plan->points[i].source],
                                            desc->max_bank));
-        radii[i] = wold_max(radii[i], tightest);
+        radii[i] = wold_max(hairpin_radius(plan, (int64_t)i, radii[i]), tightest);
     }
     const wold_status status = wold_plan_hold_corners(plan, 0, radii, out, err);
     wold_free(ctx, radii);

@@ -9,6 +9,8 @@ enum {
 };
 #define LEAST_REACH 3.2 /* metres: leaves a right angle a radius of about 5 m */
 #define END_WEIGHT 1e4
+#define HAIRPIN_RADIUS 25.0
+#define HAIRPIN_TOLERANCE 1.0 /* metres */
 
 typedef struct smoother {
     wold_series series;
@@ -62,11 +64,26 @@ static void fit(smoother *s, const wold_plan_point *points)
     wold_sparse_solve(&s->matrix, s->z);
 }
 
+/* In a tight bend smoothing pulls every point inwards, which is lost length rather than noise. */
+static double tolerance_at(const smoother *s, int64_t i, double tolerance)
+{
+    if (isinf(tolerance) || tolerance <= HAIRPIN_TOLERANCE)
+        return tolerance;
+    wold_plan_point p[3];
+    for (int k = 0; k < 3; k++) {
+        const int64_t at = wold_series_index(s->series, i + 3 * (k - 1));
+        p[k] = (wold_plan_point){s->x[at], s->z[at]};
+    }
+    const double tightness = HAIRPIN_RADIUS * fabs(wold_point_curvature(p[0], p[1], p[2]));
+    return wold_lerp(tolerance, HAIRPIN_TOLERANCE, wold_smoothstep(2 * tightness - 1));
+}
+
 static bool reweigh(smoother *s, const wold_plan_point *points, double tolerance, double heaviest)
 {
     bool changed = false;
     for (int64_t i = 0; i < s->series.count; i++) {
-        const double excess = wold_hypot(s->x[i] - points[i].x, s->z[i] - points[i].z) / tolerance;
+        const double excess = wold_hypot(s->x[i] - points[i].x, s->z[i] - points[i].z) /
+                              tolerance_at(s, i, tolerance);
         if (excess > 1 && s->weights[i] < heaviest) {
             s->weights[i] = wold_min(s->weights[i] * 1.3 * excess * excess, heaviest);
             changed = true;

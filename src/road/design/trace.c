@@ -174,10 +174,10 @@ static wold_status sift(const wold_plan *plan, double *jitter, wold_plan **out, 
         *jitter = measure_jitter(t, 0);
         *jitter = wold_max(*jitter, measure_jitter(t, 5 * *jitter));
         drop_strays(&t);
-        thin(&t, 1.5 + 2.5 * *jitter);
+        thin(&t, 1.5 + 2 * *jitter);
         collapse_stops(&t);
         drop_back_steps(&t, 6 + 2 * *jitter);
-        drop_zigzags(&t, 6 * *jitter);
+        drop_zigzags(&t, 3 * *jitter);
         list.count = t.count;
     }
     return wold_plan_adopt(plan, &list, false, out, err);
