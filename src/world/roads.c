@@ -13,6 +13,7 @@ enum {
 };
 
 #define NOTABLE_TRIM 15.0 /* metres; less is jitter */
+#define NOTABLE_DROP 5.0  /* metres between a road's end and the land */
 
 static void sample_water(const void *world, const wold_samples *at, double *y)
 {
@@ -80,6 +81,30 @@ static wold_status check_track(const wold_world *world, const wold_road_desc *de
     return 2 * outside > desc->point_count ? refuse_outside(world, needed, err) : WOLD_OK;
 }
 
+static bool is_on_road(const wold_road_line *line, double x, double z)
+{
+    for (size_t i = 0; i < line->count; i++)
+        if (wold_hypot(line->x[i] - x, line->z[i] - z) < line->section.lane_width + line->step)
+            return true;
+    return false;
+}
+
+/* The profile leaves an end in mid-air or inside a hill when its grade cannot reach the land. */
+static void warn_of_stranded_end(const wold_world *world, const wold_road_line *line, size_t i)
+{
+    const double height = line->y[i] - wold_max(line->land[i], line->water[i]);
+    if (fabs(height) < NOTABLE_DROP + (line->water[i] > line->land[i] ? NOTABLE_DROP : 0))
+        return;
+    for (size_t k = 0; k + 1 < world->info.road_count; k++)
+        if (is_on_road(wold_road_describe(world->roads[k]), line->x[i], line->z[i]))
+            return;
+    wold_warn(world->ctx,
+              "road \"%s\" %s %.0f m %s the land, at x %.0f, z %.0f; to reach it, raise the grade "
+              "limit of %.3g, or make the road longer",
+              line->name, i ? "ends" : "starts", fabs(height), height > 0 ? "above" : "below",
+              round(line->x[i]) + 0.0, round(line->z[i]) + 0.0, line->max_grade);
+}
+
 static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_error *err)
 {
     if (desc->kind == WOLD_LINE_TRACED)
@@ -107,6 +132,10 @@ static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_err
                   "road \"%s\": %.0f m of the track retrace the rest, or lead to such a stretch, "
                   "and were left out",
                   line->name, trimmed);
+    if (!line->closed && !desc->override_count) {
+        warn_of_stranded_end(world, line, 0);
+        warn_of_stranded_end(world, line, line->count - 1);
+    }
     return WOLD_OK;
 }
 

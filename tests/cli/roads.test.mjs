@@ -78,6 +78,23 @@ test('a line is chosen by number, and what it retraces is reported once', (t) =>
   assert.ok(Math.abs(roads[0].length - 322) < 5);
 });
 
+test('an end that cannot reach the land is reported', (t) => {
+  const source = { base: { kind: 'preset', name: 'alpine' } };
+  const climb = (maximumGrade) => bake(t, [project(t, [{ points: STRAIGHT, maximumGrade }], { source })]);
+  const { warnings, roads: [{ centreline, land }] } = climb(0.01);
+  const gap = Math.max(...[0, -1].map((i) => Math.abs(centreline.at(i)[1] - land.at(i))));
+  assert.match(warnings.join(), new RegExp(`s ${gap.toFixed(0)} m (above|below) the land, at x -?200, z 0; .*grade limit of 0.01`));
+  assert.deepEqual(climb(1).warnings, []);
+});
+
+test('the thin triangles where a lane opens in a bend are no step', (t) => {
+  const file = sharedData(t, 'routes/route.gpx');
+  if (!file) return;
+  const all = bakeArguments(t, ['--route', file]);
+  wold(all);
+  assert.deepEqual(woldJson(['check', all.at(-1)]).faults, []);
+});
+
 test('a file in a national grid comes to the origin with its widths', (t) => {
   const rows = Array.from({ length: 41 }, (_, i) => `${600000 + 10 * i},5150000,${i < 20 ? 6 : 9}`);
   const file = write(t, 'grid.csv', ['x,y,width', ...rows].join('\n'));
