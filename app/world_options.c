@@ -1,5 +1,6 @@
 /* The world options that every world has, and opening a project with all of them applied. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli.h"
 
@@ -76,11 +77,32 @@ static wold_status apply_all(invocation *call, wold_project *project, bool from_
     return WOLD_OK;
 }
 
+static wold_status refuse_if_output(void *call, const char *input, wold_error *err)
+{
+    const char *output = option_text(call, "output", 0);
+    struct stat in, out;
+    if (!input || !output || stat(input, &in) != 0 || stat(output, &out) != 0 ||
+        !S_ISREG(out.st_mode) || in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+        return WOLD_OK;
+    return wold_fail(err, WOLD_INVALID,
+                     "--output: %s is an input, and would be lost; choose another name", output);
+}
+
+/* Before the options too, which may take the place of a file that the project still needs. */
+static wold_status prepare(invocation *call, const char *path, wold_project *project,
+                           wold_error *err)
+{
+    TRY(refuse_if_output(call, path, err));
+    TRY(wold_project_each_file(project, refuse_if_output, call, err));
+    TRY(apply_all(call, project, path != NULL, err));
+    return wold_project_each_file(project, refuse_if_output, call, err);
+}
+
 wold_status open_project(invocation *call, const char *path, wold_project **out, wold_error *err)
 {
     TRY(path ? wold_project_load(call->ctx, path, out, err)
              : wold_project_create(call->ctx, out, err));
-    const wold_status status = apply_all(call, *out, path != NULL, err);
+    const wold_status status = prepare(call, path, *out, err);
     if (status != WOLD_OK) {
         wold_project_destroy(*out);
         *out = NULL;

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +17,14 @@ typedef struct sampler {
     const wold_height *land;
     json_t *heights; /* with --json */
     size_t count;
+    bool after_return; /* the last line ended with CR */
     double x[BATCH], z[BATCH];
 } sampler;
+
+typedef struct heading {
+    char separator;
+    int columns, x, z; /* how many there are, and which hold the point */
+} heading;
 
 static void flush(sampler *s)
 {
@@ -61,29 +68,134 @@ static bool read_row(const char *line, double *x, double *z)
     return false;
 }
 
+/* Copies the cell at *text, without quotes or outer blanks, and steps past it: to NULL at the end.
+ */
+static void next_cell(const char **text, char separator, char *cell)
+{
+    const char *c = *text + strspn(*text, " ");
+    size_t length = 0;
+    for (bool quoted = false; *c && (quoted || *c != separator); c++) {
+        if (*c == '"')
+            quoted = !quoted;
+        else
+            cell[length++] = *c;
+    }
+    while (length && cell[length - 1] == ' ')
+        length--;
+    cell[length] = '\0';
+    *text = *c && c[1 + strspn(c + 1, " ")] ? c + 1 : NULL;
+}
+
+/* Such as "x", "X (m)" or "pos_x". */
+static bool names_axis(const char *cell, char axis)
+{
+    for (const char *c = cell; *c; c++)
+        if (tolower((unsigned char)*c) == axis && (c == cell || !isalnum((unsigned char)c[-1])) &&
+            !isalnum((unsigned char)c[1]))
+            return true;
+    return false;
+}
+
+static bool read_heading(const char *line, heading *out)
+{
+    const char *separator = strpbrk(line, ",;\t");
+    heading found = {separator ? *separator : ' ', .x = -1, .z = -1};
+    for (const char *rest = line; rest; found.columns++) {
+        char cell[MAX_LINE];
+        next_cell(&rest, found.separator, cell);
+        if (found.x < 0 && names_axis(cell, 'x'))
+            found.x = found.columns;
+        else if (found.z < 0 && names_axis(cell, 'z'))
+            found.z = found.columns;
+    }
+    if (found.x >= 0 && found.z >= 0)
+        *out = found;
+    return found.x >= 0 && found.z >= 0;
+}
+
+static bool read_cell(char *cell, const heading *head, double *value)
+{
+    char *comma = head->separator == ',' ? NULL : strchr(cell, ',');
+    if (comma)
+        *comma = '.';
+    const char *end = read_number(cell, value);
+    return end && !*end;
+}
+
+static bool read_columns(const char *line, const heading *head, double *x, double *z)
+{
+    if (head->columns <= 2)
+        return head->x > head->z ? read_row(line, z, x) : read_row(line, x, z);
+    int read = 0;
+    for (int column = 0; line; column++) {
+        char cell[MAX_LINE];
+        next_cell(&line, head->separator, cell);
+        if (column >= head->columns && *cell)
+            return false;
+        if (column == head->x || column == head->z)
+            read += read_cell(cell, head, column == head->x ? x : z);
+    }
+    return read == 2;
+}
+
+/* A spreadsheet's error, such as #N/A or #REF!, is no comment: skipping it would shift the rest. */
+static void drop_comment(char *line)
+{
+    char *mark = strchr(line, '#');
+    const size_t capitals = mark ? strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") : 0;
+    if (mark && !(capitals && strspn(mark + 1 + capitals, "/!?")))
+        *mark = '\0';
+}
+
+/* A line ends with LF, CR or both. Returns false at the input's end. */
+static bool read_line(sampler *s, char line[MAX_LINE])
+{
+    size_t length = 0;
+    int c = getchar();
+    if (c == '\n' && s->after_return)
+        c = getchar();
+    for (; c != EOF && c != '\n' && c != '\r' && length < MAX_LINE - 1; c = getchar())
+        line[length++] = (char)c;
+    line[length] = '\0';
+    s->after_return = c == '\r';
+    return length || c != EOF;
+}
+
+static wold_status refuse_line(size_t number, const char *line, wold_error *err)
+{
+    return wold_fail(err, WOLD_INVALID,
+                     "standard input:%zu: \"%.60s\" is not a point; write x and z in metres, such "
+                     "as 120 -40",
+                     number, line);
+}
+
 static wold_status read_points(sampler *s, wold_error *err)
 {
     const bool typed = isatty(STDIN_FILENO);
     char buffer[MAX_LINE];
+    heading head = {0};
     bool started = false;
-    for (size_t number = 1; !interrupted() && fgets(buffer, sizeof buffer, stdin); number++) {
+    /* A line that is no point is a title, if a heading follows it. */
+    wold_status untitled = WOLD_OK;
+    for (size_t number = 1; !interrupted() && read_line(s, buffer); number++) {
         if (strlen(buffer) == MAX_LINE - 1)
             return wold_fail(err, WOLD_TOO_LARGE, "standard input:%zu: the line is over %d bytes",
                              number, MAX_LINE - 2);
         char *line = buffer + (strncmp(buffer, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-        line[strcspn(line, "#\r\n")] = '\0';
-        const char *first = line + strspn(line, ",; \t\"");
-        /* A heading, such as "x,z", holds no digits. */
-        const bool heading =
-            !started && strpbrk(line, "xX") && strpbrk(line, "zZ") && !strpbrk(line, "0123456789");
-        if (!*first || heading)
+        drop_comment(line);
+        if (!line[strspn(line, ",; \t\"")])
             continue;
+        if (!read_columns(line, &head, &s->x[s->count], &s->z[s->count])) {
+            if (!started && read_heading(line, &head))
+                untitled = WOLD_OK;
+            else if (started || typed)
+                return refuse_line(number, line, err);
+            else if (untitled == WOLD_OK)
+                untitled = refuse_line(number, line, err);
+            continue;
+        }
+        TRY(untitled);
         started = true;
-        if (!read_row(line, &s->x[s->count], &s->z[s->count]))
-            return wold_fail(err, WOLD_INVALID,
-                             "standard input:%zu: \"%.60s\" is not a point; write x and z in "
-                             "metres, such as 120 -40",
-                             number, line);
         if (fabs(s->x[s->count]) > MAX_COORDINATE || fabs(s->z[s->count]) > MAX_COORDINATE)
             return wold_fail(err, WOLD_TOO_LARGE,
                              "standard input:%zu: the point is over %.0f m from the origin", number,
@@ -91,7 +203,7 @@ static wold_status read_points(sampler *s, wold_error *err)
         if (++s->count == BATCH || typed)
             flush(s);
     }
-    return interrupted() ? wold_fail(err, WOLD_CANCELLED, "cancelled") : WOLD_OK;
+    return interrupted() ? wold_fail(err, WOLD_CANCELLED, "cancelled") : untitled;
 }
 
 static wold_status run(invocation *call, wold_error *err)

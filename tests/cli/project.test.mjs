@@ -45,6 +45,32 @@ test('sample reads points as people save them', () => {
   refused(['sample'], /not a point/, { input: 'nan 0\n' });
 });
 
+test('sample finds its columns by their heading, and drops no row in silence', () => {
+  const expected = wold(['sample'], { input: '120.5 -40\n3 4\n' });
+  for (const input of ['120.5 -40\r3 4\r', 'z,x\n-40,120.5\n4,3\n', 'Survey of 2024;\n\nX (m);Z (m)\n120,5;-40\n3;4\n',
+    'name,x,y,z\n"gate, north",120.5,9,-40\nbarn,3,,4\n', 'id  z  x\n1  -40  120.5\n2  4  3 # last\n', 'x\tnote\tz\n120,5\t\t-40\n3\ta b\t4']) {
+    assert.equal(wold(['sample'], { input }), expected, input);
+  }
+  refused(['sample'], /input:2: "#N\/A,2" is not a point/, { input: 'x,z\r\n#N/A,2\r\n3,4\r\n' });
+  refused(['sample'], /input:1: "12O 4" is not a point/, { input: '12O 4\n3 4\n' });
+  refused(['sample'], /input:2: .* is not a point/, { input: 'id,x,z\n1,120,5,-40\n' });
+});
+
+test('no command writes over its own input', (t) => {
+  const cwd = scratch(t);
+  wold(['new', 'hills.json', '--preset', 'hills', '--extent', 256, '--route', 'none'], { cwd });
+  wold(['export', 'hills.json', '--format', 'heightmap', '--output', 'land.png'], { cwd });
+  fs.writeFileSync(path.join(cwd, 'lane.csv'), 'x,z\n-100,0\n100,0\n');
+  const before = hashes(cwd);
+  for (const args of [
+    ['water', 'hills.json', '--output', './hills.json'],
+    ['contours', 'hills.json', '--output', 'hills.json'],
+    ['map', '--dem', 'land.png', '--dem-size', 256, '--dem-range', '0,50', '--output', 'land.png'],
+    ['export', 'hills.json', '--route', 'lane.csv', '--format', 'centreline', '--output', 'lane.csv'],
+  ]) refused(args, /is an input, and would be lost/, { cwd });
+  assert.deepEqual(hashes(cwd), before);
+});
+
 test('the files of the original open', (t) => {
   const cwd = scratch(t);
   const source = { base: { kind: 'preset', name: 'hills' }, edits: [{ kind: 'sculpt', centre: [10, 20], amount: 25, detail: 0 }] };
