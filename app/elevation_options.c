@@ -93,9 +93,29 @@ static wold_status set_key(wold_project *project, const char *name, const json_t
     return status;
 }
 
-static wold_status replace_base(const invocation *call, wold_project *project, wold_error *err)
+static bool has_dem_base(const wold_project *project)
 {
-    TRY(wold_project_set_json(project, BASE, "{\"kind\": \"dem\"}", err));
+    const char *kind = wold_project_text(project, BASE ".kind");
+    return kind && strcasecmp(kind, "dem") == 0;
+}
+
+/* A project's roads and edits are measured from its centre and datum, so other files keep those. */
+static wold_status forget_files(wold_project *project, wold_error *err)
+{
+    static const char *const file_keys[] = {BASE ".path",     BASE ".paths",       BASE ".credit",
+                                            BASE ".size",     BASE ".heightRange", BASE ".columns",
+                                            BASE ".encoding", BASE ".tile",        BASE ".crs",
+                                            BASE ".unit",     BASE ".nodata",      NULL};
+    if (!has_dem_base(project))
+        return wold_project_set_json(project, BASE, "{\"kind\": \"dem\"}", err);
+    for (const char *const *key = file_keys; *key; key++)
+        TRY(wold_project_set_json(project, *key, NULL, err));
+    return WOLD_OK;
+}
+
+static wold_status replace_files(const invocation *call, wold_project *project, wold_error *err)
+{
+    TRY(forget_files(project, err));
     if (option_given(call, "dem-detail"))
         TRY(option_to_project(call, "seed", -0x1p53, 0x1p53, project, BASE ".seed", err));
     if (!option_text(call, "dem", 1))
@@ -112,10 +132,9 @@ static wold_status apply(invocation *call, wold_project *project, bool from_file
 {
     (void)from_file;
     if (option_given(call, "dem"))
-        TRY(replace_base(call, project, err));
-    const char *kind = wold_project_text(project, BASE ".kind");
+        TRY(replace_files(call, project, err));
     for (const struct setting *setting = settings; setting->option; setting++)
-        if (option_given(call, setting->option) && (!kind || strcasecmp(kind, "dem") != 0))
+        if (option_given(call, setting->option) && !has_dem_base(project))
             return wold_fail(err, WOLD_INVALID, "--%s is for real ground; add --dem FILE",
                              setting->option);
     json_t *base = json_object();

@@ -71,6 +71,21 @@ test('no command writes over its own input', (t) => {
   assert.deepEqual(hashes(cwd), before);
 });
 
+test('other elevation files leave a project where it stands', (t) => {
+  const cwd = scratch(t);
+  const ramp = (rise) => Buffer.from(Float32Array.from({ length: 81 }, (_, i) => 100 + rise * (i % 9)).buffer);
+  fs.writeFileSync(path.join(cwd, 'old.r32'), ramp(1));
+  fs.writeFileSync(path.join(cwd, 'new.r32'), ramp(3));
+  const place = { centre: [47.5, 8.5], datum: 10, relief: 2 };
+  fs.writeFileSync(path.join(cwd, 'old.json'), JSON.stringify({
+    wold: 1, extent: 64, source: { base: { kind: 'dem', path: 'old.r32', size: 160, credit: 'Old survey', ...place } },
+  }));
+  wold(['new', 'new.json', '--from', 'old.json', '--dem', 'new.r32', '--dem-size', 80], { cwd });
+  assert.deepEqual(readJson(cwd, 'new.json').source.base, { kind: 'dem', path: 'new.r32', size: 80, ...place });
+  assert.deepEqual(woldJson(['sample', 'new.json'], { cwd, input: '0 0\n10 0' }).heights, [20, 26]);
+  refused(['sample', 'new.r32'], /new.r32: this is no Wold project.*--dem/, { cwd });
+});
+
 test('the files of the original open', (t) => {
   const cwd = scratch(t);
   const source = { base: { kind: 'preset', name: 'hills' }, edits: [{ kind: 'sculpt', centre: [10, 20], amount: 25, detail: 0 }] };
