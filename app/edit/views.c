@@ -82,7 +82,8 @@ wold_status get_thumbnail(exchange *x, wold_error *err)
     wold_map_desc_init(&desc, sizeof desc);
     desc.world = world;
     desc.columns = desc.rows = THUMBNAIL_SIDE;
-    desc.hidden = WOLD_MAP_CONTOURS | WOLD_MAP_LABELS | WOLD_MAP_SCALE | WOLD_MAP_LEGEND;
+    desc.hidden =
+        WOLD_MAP_FOREST | WOLD_MAP_CONTOURS | WOLD_MAP_LABELS | WOLD_MAP_SCALE | WOLD_MAP_LEGEND;
     if (status == WOLD_OK)
         status = answer_map(x, &desc, err);
     wold_world_destroy(world);

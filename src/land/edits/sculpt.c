@@ -56,10 +56,10 @@ static void apply_sculpt(const void *state, const wold_samples *at, double *y)
     size_t count = 0;
     s->line.distances(&s->line, at, s->radius, lift);
     for (size_t i = 0; i < at->count; i++) {
-        const double squared = lift[i];
-        lift[count] = squared;
-        within[count] = (uint16_t)i;
-        count += squared < s->radius * s->radius;
+        if (lift[i] < s->radius * s->radius) {
+            lift[count] = lift[i];
+            within[count++] = (uint16_t)i;
+        }
     }
     if (!count)
         return;
@@ -71,8 +71,10 @@ static void apply_sculpt(const void *state, const wold_samples *at, double *y)
         x[i] = at->x[within[i]];
         z[i] = at->z[within[i]];
     }
+    /* A rounded top is broad, and would look crumpled under the finer noise. */
+    const double frequency = (s->points ? 1.5 : 4) / s->radius;
     float noise[WOLD_PADDED_BLOCK];
-    s->noise(&(wold_value_fractal){4 / s->radius, 0, 0, 101 + 7 * s->seed, 4},
+    s->noise(&(wold_value_fractal){frequency, 0, 0, 101 + 7 * s->seed, 4},
              whole ? at : &(wold_samples){count, x, z}, noise);
     const double amount = s->amount, detail = s->detail;
     for (size_t i = 0; i < count; i++)
