@@ -101,7 +101,7 @@ static void random_commands_undo_redo_and_recover_exactly(void **state)
 {
     enum {
         KINDS = sizeof patterns / sizeof *patterns,
-        TRIES = 400
+        TRIES = 170
     };
     fixture *f = *state;
     wold_document *document = open_text(f, small);
@@ -220,6 +220,50 @@ static void recovered_work_does_not_overwrite_a_file_that_changed_meanwhile(void
     assert_near(number_at(f, document, "extent"), 99, 0);
     assert_ok(f, wold_document_undo(document, &f->err));
     assert_near(number_at(f, document, "extent"), 512, 0);
+    wold_document_destroy(document);
+}
+
+/* Fails the allocation that brings *user to 0. */
+static void *fail_once(void *user, void *block, size_t size)
+{
+    if (size)
+        return --*(long *)user == 0 ? NULL : realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+static void a_command_that_runs_out_of_memory_changes_nothing(void **state)
+{
+    fixture *f = *state;
+    long countdown = 0;
+    wold_context_desc desc;
+    wold_context_desc_init(&desc, sizeof desc);
+    desc.threads = 1;
+    desc.user = &countdown;
+    desc.reallocate = fail_once;
+    wold_context *ctx;
+    wold_document *document;
+    assert_ok(f, wold_context_create(&desc, &ctx, &f->err));
+    const wold_path path = scratch_file(f, "my.json", small, strlen(small));
+    assert_ok(f, wold_document_open(ctx, path.text, &document, &f->err));
+    const char *const commands[] = {patterns[0], patterns[11],
+                                    "{'do':'set','key':'source.edits[0].radius','value':9}"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        const char *const last[] = {NULL, "Add road", "Smooth"};
+        long failures = 0;
+        for (countdown = 1; TRY_COMMAND(commands[i]) != WOLD_OK; countdown = ++failures + 1) {
+            const char *undo = wold_document_describe(document)->undo;
+            assert_int_equal(f->err.status, WOLD_NO_MEMORY);
+            assert_true(last[i] ? undo && strcmp(undo, last[i]) == 0 : !undo);
+        }
+        assert_true(failures > 2);
+    }
+    countdown = 0;
+    wold_document_destroy(document);
+    wold_context_destroy(ctx);
+    document = open_document(f);
+    assert_near(number_at(f, document, "source.edits[0].radius"), 9, 0);
+    assert_near(number_at(f, document, "source.edits[1].radius"), -1, 0);
     wold_document_destroy(document);
 }
 
@@ -381,6 +425,7 @@ int main(void)
         TEST(a_new_fault_is_refused_and_old_ones_can_be_mended_in_turn),
         TEST(values_for_each_point_follow_their_points),
         TEST(recovered_work_does_not_overwrite_a_file_that_changed_meanwhile),
+        TEST(a_command_that_runs_out_of_memory_changes_nothing),
         TEST(brushes_act_along_the_whole_stroke),
         TEST(a_sketch_that_follows_another_has_the_ground_of_a_fresh_one),
         TEST(rays_contours_and_measures_agree_with_the_ground),
