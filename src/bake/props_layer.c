@@ -45,8 +45,9 @@ static uint64_t fingerprint(void *state, const wold_tile *tile)
 static int compare_props(const void *first, const void *second)
 {
     const wold_prop *a = first, *b = second;
-    const double steps[] = {strcmp(a->model->name, b->model->name), a->x - b->x, a->z - b->z,
-                            a->yaw - b->yaw, a->scale - b->scale};
+    const int by_name = strcmp(a->model->name, b->model->name);
+    const double steps[] = {by_name, a->x - b->x, a->z - b->z, a->yaw - b->yaw,
+                            a->scale - b->scale};
     for (size_t i = 0; i < WOLD_COUNT(steps); i++)
         if (steps[i] != 0)
             return steps[i] < 0 ? -1 : 1;
