@@ -101,7 +101,7 @@ static void random_commands_undo_redo_and_recover_exactly(void **state)
 {
     enum {
         KINDS = sizeof patterns / sizeof *patterns,
-        TRIES = 170
+        TRIES = 400
     };
     fixture *f = *state;
     wold_document *document = open_text(f, small);
