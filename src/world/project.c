@@ -77,9 +77,9 @@ static wold_status parse(wold_project *project, const char *text, size_t size, c
                          WOLD_MAX_PROJECT_SIZE >> 20);
     wold_text_decode(text, size, &project->text);
     WOLD_TRY(wold_buffer_status(&project->text, err));
-    const char *start = wold_buffer_text(&project->text);
-    start += strspn(start, " \t\r\n");
-    if (start < wold_buffer_text(&project->text) + project->text.size && !memchr("{[/", *start, 3))
+    const char *decoded = wold_buffer_text(&project->text);
+    const size_t start = strspn(decoded, " \t\r\n");
+    if (start < project->text.size && !strspn(decoded + start, "{[/"))
         return wold_fail(err, WOLD_INVALID,
                          "this is no Wold project, which is JSON and starts with {; an elevation "
                          "file goes after --dem, and a route after --route");
