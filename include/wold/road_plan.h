@@ -88,8 +88,8 @@ WOLD_API wold_status wold_plan_ease(const wold_plan *plan, const wold_height *la
 WOLD_API wold_status wold_plan_clean_trace(const wold_plan *plan, bool find_loop, wold_plan **out,
                                            wold_error *err);
 
-/* Opens hairpins and parts legs, towards `gap` metres between centrelines. A leg moves by 3 m at most, or 6 m beside a tip that came to a point.
- * Stretches that cross are left to cross. */
+/* Opens hairpins and parts legs, towards `gap` metres between centrelines. A leg moves by 3 m at
+ * most, or 6 m beside a tip that came to a point. Stretches that cross are left to cross. */
 WOLD_API wold_status wold_plan_part_legs(const wold_plan *plan, double gap, wold_plan **out,
                                          wold_error *err);
 

@@ -138,7 +138,8 @@ static wold_status bake_node(baker *b, size_t index, const family *elders, wold_
     const uint64_t above = print_of_ground_above(elders, tile.place.rect);
     const bool done = !node->layers || (result->tree_kept && result->above == above);
     result->above = above;
-    wold_progress(b->tree.ctx, "tiles", b->done += done ? subtree_size(&b->tree, node) : 1,
+    const size_t more = done ? subtree_size(&b->tree, node) : 1;
+    wold_progress(b->tree.ctx, "tiles", atomic_fetch_add(&b->done, more) + more,
                   b->tree.nodes.count);
     if (done)
         return WOLD_OK;

@@ -40,7 +40,7 @@ static void block_slopes(const wold_patch *heights, const wold_grid *block, floa
                    (double)window.first_row) +
         1;
 
-    float values[(WOLD_BLOCK_SIDE + 4) * (WOLD_BLOCK_SIDE + 4)];
+    float values[(WOLD_BLOCK_SIDE + 4) * (WOLD_BLOCK_SIDE + 4)] = {0};
     const float per_run = (float)(0.5 / grid->spacing);
     for (int64_t j = 0; j < window.rows; j++) {
         /* On the rim, the slope is that of the samples next to it. */

@@ -159,7 +159,7 @@ static double turning_radius(const wold_model *model)
             squared = own > squared ? own : squared;
         }
     }
-    return sqrt(squared);
+    return sqrt((double)squared);
 }
 
 static void add_placing_bounds(const wold_placing *placing, bool compress, wold_box *box)

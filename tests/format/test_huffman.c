@@ -16,8 +16,9 @@ static double round_trip(fixture *f, size_t size, size_t piece)
         wold_huffman_add(&out, plain + done, size - done < piece ? size - done : piece);
     wold_huffman_end(&out);
     struct libdeflate_decompressor *reader = libdeflate_alloc_decompressor();
-    assert_int_equal(libdeflate_deflate_decompress(reader, out.bytes, out.size, unpacked, size, NULL),
-                     LIBDEFLATE_SUCCESS);
+    assert_int_equal(
+        libdeflate_deflate_decompress(reader, out.bytes, out.size, unpacked, size, NULL),
+        LIBDEFLATE_SUCCESS);
     assert_memory_equal(unpacked, plain, size);
     libdeflate_free_decompressor(reader);
     const double packed = (double)out.size;
@@ -32,8 +33,8 @@ static void bytes_pack_to_their_entropy(void **state)
         for (size_t i = 0; i < sizeof plain; i++)
             plain[i] = (uint8_t)(wold_random_bits(&random) >> (64 - bits));
         /* The end-of-block symbol lengthens one code by a bit. */
-        assert_between(round_trip(*state, sizeof plain, WOLD_HUFFMAN_PIECE) * 8 / sizeof plain, bits,
-                       bits + 0.06 + 1.0 / (1 << bits));
+        assert_between(round_trip(*state, sizeof plain, WOLD_HUFFMAN_PIECE) * 8 / sizeof plain,
+                       bits, bits + 0.06 + 1.0 / (1 << bits));
     }
     for (size_t size = 0; size < 40; size++)
         round_trip(*state, size, 1 + size % 11);

@@ -16,29 +16,27 @@
 /* The function that registers each driver, and its short name. GDALAllRegister would also load
  * every plugin that it finds, and drivers that run scripts. */
 #define DRIVERS(X)                                                                                 \
-    X(GTiff, "GTiff")                                                                              \
-    X(VRT, "VRT")                                                                                  \
-    X(HFA, "HFA") X(AIGrid, "AIG") X(AAIGrid, "AAIGrid") X(GRASSASCIIGrid, "GRASSASCIIGrid")       \
-        X(DTED, "DTED") X(PNG, "PNG") X(SDTS, "SDTS") X(JDEM, "JDEM") X(PCIDSK, "PCIDSK")          \
-            X(PCRaster, "PCRaster") X(SRTMHGT, "SRTMHGT") X(Leveller, "Leveller")                  \
-                X(Terragen, "Terragen") X(netCDF, "netCDF") X(JP2OpenJPEG, "JP2OpenJPEG")          \
-                    X(IDRISI, "RST") X(GSAG, "GSAG") X(GSBG, "GSBG") X(GS7BG, "GS7BG") X(BT, "BT") \
-                        X(ACE2, "ACE2") X(RRASTER, "RRASTER") X(USGSDEM, "USGSDEM") X(BAG, "BAG")  \
-                            X(SAGA, "SAGA") X(XYZ, "XYZ") X(HF2, "HF2") X(ZMap, "ZMap")            \
-                                X(SIGDEM, "SIGDEM") X(ERS, "ERS") X(ENVI, "ENVI") X(EHdr, "EHdr")
-#define SHORT_NAME(function, name) name,
-#define FUNCTION_NAME(function, name) "GDALRegister_" #function,
+    X(GTiff, "GTiff"), X(VRT, "VRT"), X(HFA, "HFA"), X(AIGrid, "AIG"), X(AAIGrid, "AAIGrid"),      \
+        X(GRASSASCIIGrid, "GRASSASCIIGrid"), X(DTED, "DTED"), X(PNG, "PNG"), X(SDTS, "SDTS"),      \
+        X(JDEM, "JDEM"), X(PCIDSK, "PCIDSK"), X(PCRaster, "PCRaster"), X(SRTMHGT, "SRTMHGT"),      \
+        X(Leveller, "Leveller"), X(Terragen, "Terragen"), X(netCDF, "netCDF"),                     \
+        X(JP2OpenJPEG, "JP2OpenJPEG"), X(IDRISI, "RST"), X(GSAG, "GSAG"), X(GSBG, "GSBG"),         \
+        X(GS7BG, "GS7BG"), X(BT, "BT"), X(ACE2, "ACE2"), X(RRASTER, "RRASTER"),                    \
+        X(USGSDEM, "USGSDEM"), X(BAG, "BAG"), X(SAGA, "SAGA"), X(XYZ, "XYZ"), X(HF2, "HF2"),       \
+        X(ZMap, "ZMap"), X(SIGDEM, "SIGDEM"), X(ERS, "ERS"), X(ENVI, "ENVI"), X(EHdr, "EHdr")
+#define SHORT_NAME(function, name) name
+#define FUNCTION_NAME(function, name) "GDALRegister_" #function
 
 const char *const *wold_local_drivers(void)
 {
-    static const char *const names[] = {DRIVERS(SHORT_NAME) "GPKG", NULL};
+    static const char *const names[] = {DRIVERS(SHORT_NAME), "GPKG", NULL};
     return names;
 }
 
 /* By name, since a build of GDAL may leave any of them out. */
 static void register_drivers(void)
 {
-    static const char *const functions[] = {DRIVERS(FUNCTION_NAME) "RegisterOGRGeoPackage"};
+    static const char *const functions[] = {DRIVERS(FUNCTION_NAME), "RegisterOGRGeoPackage"};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         void (*register_driver)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, functions[i]);
         if (register_driver)
