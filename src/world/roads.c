@@ -81,28 +81,42 @@ static wold_status check_track(const wold_world *world, const wold_road_desc *de
     return 2 * outside > desc->point_count ? refuse_outside(world, needed, err) : WOLD_OK;
 }
 
-static bool is_on_road(const wold_road_line *line, double x, double z)
+/* What carries an earlier road that passes a place, or -1 if none does. */
+static int earlier_structure_at(const wold_world *world, double x, double z)
 {
-    for (size_t i = 0; i < line->count; i++)
-        if (wold_hypot(line->x[i] - x, line->z[i] - z) < line->section.lane_width + line->step)
-            return true;
-    return false;
+    for (size_t k = 0; k + 1 < world->info.road_count; k++) {
+        const wold_road_line *line = wold_road_describe(world->roads[k]);
+        const double reach = line->section.lane_width + line->step;
+        for (size_t i = 0; i + 1 < line->count; i++)
+            if (fabs(line->x[i] - x) < reach && fabs(line->z[i] - z) < reach)
+                return line->structure[i];
+    }
+    return -1;
 }
 
-/* The profile leaves an end in mid-air or inside a hill when its grade cannot reach the land. */
-static void warn_of_stranded_end(const wold_world *world, const wold_road_line *line, size_t i)
+/* The profile leaves an end in mid-air or inside a hill when its grade cannot reach the land, and
+ * takes it to another road wherever that lies. */
+static void warn_of_end(const wold_world *world, const wold_road_desc *desc,
+                        const wold_road_line *line, size_t i)
 {
+    const char *const ends = i ? "ends" : "starts";
+    const double x = round(line->x[i]) + 0.0, z = round(line->z[i]) + 0.0; /* never -0 */
     const double height = line->y[i] - wold_max(line->land[i], line->water[i]);
-    if (fabs(height) < NOTABLE_DROP + (line->water[i] > line->land[i] ? NOTABLE_DROP : 0))
+    const bool wet = line->water[i] > line->land[i];
+    if (fabs(height) < NOTABLE_DROP * (wet ? 2 : 1))
         return;
-    for (size_t k = 0; k + 1 < world->info.road_count; k++)
-        if (is_on_road(wold_road_describe(world->roads[k]), line->x[i], line->z[i]))
-            return;
-    wold_warn(world->ctx,
-              "road \"%s\" %s %.0f m %s the land, at x %.0f, z %.0f; to reach it, raise the grade "
-              "limit of %.3g, or make the road longer",
-              line->name, i ? "ends" : "starts", fabs(height), height > 0 ? "above" : "below",
-              round(line->x[i]) + 0.0, round(line->z[i]) + 0.0, line->max_grade);
+    const int joins = earlier_structure_at(world, line->x[i], line->z[i]);
+    if (joins == WOLD_TUNNEL)
+        wold_warn(world->ctx,
+                  "road \"%s\" %s in another road's tunnel, at x %.0f, z %.0f, where the linings "
+                  "block the way; move the junction into the open",
+                  line->name, ends, x, z);
+    else if (joins < 0 && !desc->override_count)
+        wold_warn(world->ctx,
+                  "road \"%s\" %s %.0f m %s the land, at x %.0f, z %.0f; to reach it, raise the "
+                  "grade limit of %.3g, or make the road longer",
+                  line->name, ends, fabs(height), height > 0 ? "above" : "below", x, z,
+                  line->max_grade);
 }
 
 static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_error *err)
@@ -132,9 +146,9 @@ static wold_status create_road(wold_world *world, wold_road_desc *desc, wold_err
                   "road \"%s\": %.0f m of the track retrace the rest, or lead to such a stretch, "
                   "and were left out",
                   line->name, trimmed);
-    if (!line->closed && !desc->override_count) {
-        warn_of_stranded_end(world, line, 0);
-        warn_of_stranded_end(world, line, line->count - 1);
+    if (!line->closed) {
+        warn_of_end(world, desc, line, 0);
+        warn_of_end(world, desc, line, line->count - 1);
     }
     return WOLD_OK;
 }

@@ -83,20 +83,30 @@ static void plan_decks(const wold_roadworks *works, const wold_built_road *road,
         road->rings[i].deck = depth[i];
 }
 
-void wold_plan_edges(wold_roadworks *works, wold_built_road *road, double *scratch)
+/* A barrier ramps down over the stretch before an opening, so that stretch must be clear too. */
+static void plan_openings(const wold_roadworks *works, const wold_built_road *road, int side,
+                          double *distance)
 {
     const wold_road_line *line = road->line;
+    for (size_t i = 0; i < line->count; i++) {
+        const wold_ring *ring = &road->rings[i];
+        double p[3];
+        wold_ring_point(ring, wold_side_sign(side) * (wold_barrier_offset(ring, side) + 0.1),
+                        -ring->flank[side].paved_drop, p);
+        const wold_column barrier = {p[0], p[2], 0.05, p[1], p[1] + 1};
+        const bool in_the_way =
+            isfinite(wold_road_in_the_way(works, barrier, road, line->station[i]));
+        distance[i] = in_the_way ? 0 : INFINITY;
+    }
+    wold_relax_along(line, distance, 1);
+    for (size_t i = 0; i < line->count; i++)
+        road->rings[i].flank[side].blocked = distance[i] < 1.5 * line->step;
+}
+
+void wold_plan_edges(wold_roadworks *works, wold_built_road *road, double *scratch)
+{
     for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < line->count; i++) {
-            wold_flank *flank = &road->rings[i].flank[side];
-            double p[3];
-            wold_ring_point(&road->rings[i],
-                            wold_side_sign(side) *
-                                (wold_barrier_offset(&road->rings[i], side) + 0.1),
-                            -flank->paved_drop, p);
-            const wold_column barrier = {p[0], p[2], 0.05, p[1], p[1] + 1};
-            flank->blocked = isfinite(wold_road_in_the_way(works, barrier, road, line->station[i]));
-        }
+        plan_openings(works, road, side, scratch);
         plan_rails(works, road, side, scratch);
     }
     plan_decks(works, road, scratch);
