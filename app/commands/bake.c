@@ -10,7 +10,7 @@
 
 #include "watch.h"
 
-static const char *const grounds[] = {"field", "tiles", NULL};
+static const char *const grounds[] = {"field", "tiles", "voxels", NULL};
 static const char *const forests[] = {"field", "tiles", "none", NULL};
 static const char *const compressions[] = {"auto", "meshopt", "none", NULL};
 
@@ -38,11 +38,13 @@ static wold_status read_options(const invocation *call, wold_bake_desc *desc, wo
     TRY(option_choice(call, "ground", grounds, &ground, err));
     TRY(option_choice(call, "forest", forests, &forest, err));
     TRY(option_choice(call, "compress", compressions, &compression, err));
+    desc->ground = (const wold_carrier[]){WOLD_FIELD, WOLD_TILES, WOLD_VOXELS}[ground];
+    if (desc->ground == WOLD_VOXELS)
+        desc->resolution = 65;
     int64_t depth = desc->depth, resolution = desc->resolution, port = 0;
     TRY(option_integer(call, "depth", 0, WOLD_MAX_DEPTH, &depth, err));
     TRY(option_integer(call, "resolution", 3, WOLD_MAX_RESOLUTION, &resolution, err));
     TRY(option_integer(call, "port", 0, 65535, &port, err));
-    desc->ground = (wold_carrier)ground;
     desc->forest = (wold_carrier)forest;
     desc->compression = (wold_compression)compression;
     desc->depth = (uint32_t)depth;
@@ -50,6 +52,11 @@ static wold_status read_options(const invocation *call, wold_bake_desc *desc, wo
     desc->georeference = option_given(call, "georeference");
     desc->clean = option_given(call, "clean");
     return WOLD_OK;
+}
+
+static const char *ground_name(const wold_bake_desc *desc)
+{
+    return desc->ground == WOLD_VOXELS ? "voxels" : grounds[desc->ground];
 }
 
 /* Metres of road in all, and on each wold_structure. */
@@ -90,7 +97,7 @@ static void print_json(invocation *call, const wold_world_info *world, const wol
                  json_pack("{s:o,s:f,s:s,s:s,s:b,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:I,s:f,s:{s:f,s:f,s:"
                            "f},s:f,s:O,s:I,s:s}",
                            "output", text_value(desc->output), "extent", world->extent, "ground",
-                           grounds[desc->ground], "forest", forests[desc->forest], "portable",
+                           ground_name(desc), "forest", forests[desc->forest], "portable",
                            !needs_own_viewer(desc, summary), "tiles", (json_int_t)summary->tiles,
                            "reused", (json_int_t)summary->reused, "levels",
                            (json_int_t)summary->levels, "triangles", (json_int_t)summary->triangles,
@@ -123,7 +130,7 @@ static void print_summary(const invocation *call, const wold_world_info *world,
     printf(" in %.2f s: %" PRIu64 " files, %.1f MB\n", total_of(stages), summary->files,
            (double)summary->bytes / 1e6);
     printf("  ground  %.0f m square, as %s\n", world->extent,
-           desc->ground == WOLD_FIELD ? "a field" : "tiles");
+           desc->ground == WOLD_FIELD ? "a field" : ground_name(desc));
     if (summary->trees)
         printf("  forest  %" PRIu64 " trees, as %s\n", summary->trees,
                desc->forest == WOLD_FIELD ? "a field" : "tiles");
@@ -263,11 +270,11 @@ static wold_status run(invocation *call, wold_error *err)
 
 static const option options[] = {
     {"output", "DIR", "a new or empty folder, or an earlier bake to replace"},
-    {"ground", "field|tiles",
+    {"ground", "field|tiles|voxels",
      "how the ground is carried (field); other 3D Tiles clients need tiles"},
     {"forest", "field|tiles|none", "how the trees are carried (field)"},
     {"depth", "N", "levels of tiles below the root (4); roads refine further"},
-    {"resolution", "N", "ground samples along a tile's side (33)"},
+    {"resolution", "N", "ground samples along a tile's side (33; 65 for voxels)"},
     {"compress", "auto|meshopt|none", "auto is none for field ground, else meshopt"},
     {"georeference", NULL, "place a world of real ground on the globe"},
     {"clean", NULL, "use nothing from an earlier bake in DIR"},

@@ -26,7 +26,8 @@ WOLD_API void wold_bake_summary_init(wold_bake_summary *summary, size_t size);
 typedef enum wold_carrier {
     WOLD_FIELD = 0, /* once, beside the tiles: for Wold's viewer, OpenGLContext and glisteel */
     WOLD_TILES = 1, /* in the tiles: for any 3D Tiles client */
-    WOLD_NONE = 2   /* left out; for the forest only */
+    WOLD_NONE = 2,  /* left out; for the forest only */
+    WOLD_VOXELS = 3 /* in the tiles, as resolution - 1 cubes a side; for the ground only */
 } wold_carrier;
 
 typedef enum wold_compression {

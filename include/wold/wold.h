@@ -29,6 +29,7 @@
 #include "route_place.h"
 #include "scatter.h"
 #include "sketch.h"
+#include "voxel.h"
 #include "water.h"
 #include "world.h"
 

@@ -64,7 +64,7 @@ _Static_assert(WOLD_MAX_OWN_LAYERS + WOLD_WORLD_LAYERS <= WOLD_MAX_LAYERS, "a bi
 /* A world whose ground alone cannot fit is refused before it fills the disk. */
 static wold_status check_room(const bake *b, wold_error *err)
 {
-    if (!b->world || b->desc.ground != WOLD_TILES)
+    if (!b->world || b->desc.ground == WOLD_FIELD)
         return WOLD_OK;
     const double vertices = (double)b->desc.resolution * b->desc.resolution;
     const double per_tile =

@@ -30,9 +30,10 @@ uint64_t wold_scene_print(const wold_scene *scene, wold_rect area, double spacin
     const double margin = INFLUENCE + 2 * spacing + FIELD_SPACINGS * field_spacing +
                           (world->forest ? FOREST_SPACINGS * world->forest->spacing : 0);
     const double settings[] = {
-        world->info.extent, (double)world->info.seed, world->info.water_level, world->tree_line,
-        world->snow_line,   scene->ground_in_tiles,   scene->forest_in_tiles,  scene->resolution,
-        field_spacing,      scene->field_base,        scene->field_relief};
+        world->info.extent,     (double)world->info.seed, world->info.water_level,
+        world->tree_line,       world->snow_line,         scene->ground_in_tiles,
+        scene->forest_in_tiles, scene->resolution,        field_spacing,
+        scene->field_base,      scene->field_relief,      scene->ground_in_voxels};
     const wold_rect reach = wold_rect_grown(area, margin);
     uint64_t print = wold_print_bytes(scene->forest_print, settings, sizeof settings);
     if (world->forest)

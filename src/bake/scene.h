@@ -13,6 +13,7 @@ typedef struct wold_scene {
     bool ground_in_tiles; /* else the field is what is drawn */
     bool forest_in_tiles; /* else it is a table */
     uint32_t resolution;  /* samples along a ground tile's side */
+    bool ground_in_voxels;
     /* The whole world's ground, roads cut in, as terrain-height.png gives it. 4 m apart in a world
      * of 4096 m, and 4097 samples a side at most. Set before any layer is made. */
     wold_patch field;
@@ -40,6 +41,7 @@ uint64_t wold_scene_print(const wold_scene *scene, wold_rect area, double spacin
 uint64_t wold_scene_tile_print(const wold_scene *scene, const wold_tile *tile);
 
 /* Each may leave *out NULL when it has nothing to add. */
+wold_status wold_voxel_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_forest_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_water_layer(wold_scene *scene, wold_layer **out, wold_error *err);
 wold_status wold_road_layer(wold_scene *scene, wold_layer **out, wold_error *err);

@@ -15,10 +15,11 @@
 wold_status wold_world_bake_check(const wold_world *world, const wold_bake_desc *desc,
                                   wold_error *err)
 {
-    if ((unsigned)desc->ground > WOLD_TILES || (unsigned)desc->forest > WOLD_NONE)
-        return wold_fail(
-            err, WOLD_INVALID,
-            "ground is carried as a field or in tiles, and forest likewise or not at all");
+    if ((unsigned)desc->ground > WOLD_VOXELS || desc->ground == WOLD_NONE ||
+        (unsigned)desc->forest > WOLD_NONE)
+        return wold_fail(err, WOLD_INVALID,
+                         "ground is carried as a field, tiles or voxels, and forest as a field, "
+                         "tiles or not at all");
     if (desc->resolution < 3 || desc->resolution > WOLD_MAX_RESOLUTION)
         return wold_fail(err, WOLD_INVALID, "a resolution of %u is not from 3 to %d samples a side",
                          desc->resolution, WOLD_MAX_RESOLUTION);
@@ -80,7 +81,9 @@ static wold_status make_layers(wold_scene *scene, const wold_bake_desc *desc,
 {
     wold_progress(scene->ctx, "ground", 0, 1);
     WOLD_TRY(wold_field_layer(scene, output, &layers[0], err));
-    if (scene->ground_in_tiles)
+    if (desc->ground == WOLD_VOXELS)
+        WOLD_TRY(wold_voxel_layer(scene, &layers[1], err));
+    else if (scene->ground_in_tiles)
         WOLD_TRY(ground_layer(scene, &layers[1], err));
     if (desc->forest != WOLD_NONE)
         WOLD_TRY(wold_forest_layer(scene, &layers[2], err));
@@ -168,9 +171,13 @@ wold_status wold_world_bake_into(const wold_world *world, const wold_bake_desc *
                                  wold_bake_job job, wold_output *output, wold_bake_summary *summary,
                                  wold_error *err)
 {
-    wold_scene scene = {output->arena.ctx,          world,
-                        desc->ground == WOLD_TILES, desc->forest == WOLD_TILES,
-                        desc->resolution,           .forest_print = WOLD_PRINT_START};
+    wold_scene scene = {output->arena.ctx,
+                        world,
+                        desc->ground != WOLD_FIELD,
+                        desc->forest == WOLD_TILES,
+                        desc->resolution,
+                        .forest_print = WOLD_PRINT_START,
+                        .ground_in_voxels = desc->ground == WOLD_VOXELS};
     wold_layer *own[WOLD_WORLD_LAYERS] = {0};
     const wold_status status = run(&scene, desc, own, job, output, summary, err);
     for (size_t i = WOLD_WORLD_LAYERS; i-- > 0;)

@@ -1,0 +1,67 @@
+#include "land/bases/valley.h"
+
+#include "land/lane_maths.h"
+
+static void raise_hills(const wold_valley *valley, const wold_samples *at, const float *widths,
+                        float *heights)
+{
+    const wold_voxel_desc *d = &valley->desc;
+    const float level = (float)d->base_y, relief = (float)d->relief, detail = (float)d->detail;
+    float bumps[WOLD_PADDED_BLOCK];
+    WOLD_KERNEL(wold_value_noise)(&valley->hills, at, heights);
+    WOLD_KERNEL(wold_value_noise)(&valley->bumps, at, bumps);
+    for (size_t i = 0; i < at->count; i += WOLD_LANES) {
+        const vf32 hill = v_load(heights + i) - 0.5F, bump = v_load(bumps + i) - 0.5F;
+        /* Some hilltops end in a scarp: rolling ground alone is never steep enough for rock. */
+        const vf32 scarp = v_smoothstep((hill + 0.15F * bump - 0.12F) * 90.0F) *
+                           v_smoothstep((0.5F - v_load(widths + i)) * 5.0F);
+        v_store(heights + i, level + (2.4F * hill + 0.45F * scarp) * relief + 2 * detail * bump);
+    }
+}
+
+/* The river is the zero contour of a slope across the map plus noise. The slope wins at both sides,
+ * so the contour has to run from end to end. */
+static void carve_river(const wold_valley *valley, const wold_samples *at, const float *widths,
+                        float *heights)
+{
+    const wold_voxel_desc *d = &valley->desc;
+    float course[3][WOLD_PADDED_BLOCK], across[WOLD_PADDED_BLOCK];
+    for (int i = 0; i < 3; i++)
+        WOLD_KERNEL(wold_value_noise)(&valley->course[i], at, course[i]);
+    const double *place = valley->runs_south ? at->x : at->z;
+    for (size_t i = 0; i < at->count; i++)
+        across[i] = (float)(place[i] * valley->scale + valley->from_middle);
+    v_store(across + at->count, v_splat(0));
+
+    const float gain = 2 * valley->swing, eastward = valley->runs_south ? 1 : 0;
+    const float variation = (float)d->river_width_variation, rim = (float)d->water_level - 1;
+    for (size_t i = 0; i < at->count; i += WOLD_LANES) {
+        const vf32 here = v_load(course[0] + i);
+        const vf32 east = (v_load(course[1] + i) - here) * gain + eastward;
+        const vf32 south = (v_load(course[2] + i) - here) * gain + (1 - eastward);
+        /* Where the field is nearly level, its slope would put the river much too far away. */
+        const vf32 distance = v_abs(v_load(across + i) + (here - 0.5F) * gain) /
+                              v_sqrt(east * east + south * south + 0.1F);
+        const vf32 pool = v_smoothstep((v_load(widths + i) - 0.25F) * 2.0F);
+        const vf32 factor = 1.0F + variation * (2.65F * pool * pool - 0.65F);
+        const vf32 half = factor * (float)(d->river_width / 2), inside = distance / half;
+        const vf32 depth = (0.55F + 0.45F * v_min(factor, v_splat(1.8F))) * (float)d->river_depth;
+        const vf32 bank = (distance - half) / ((0.6F + 0.4F * factor) * (float)d->river_banks);
+        const vf32 ground = v_load(heights + i);
+        const vf32 carved = v_select(inside < 1.0F, rim - depth * (1.0F - inside * inside),
+                                     rim + (ground - rim) * v_smoothstep(bank));
+        v_store(heights + i, v_min(ground, carved));
+    }
+}
+
+void WOLD_KERNEL(wold_valley_heights)(const wold_valley *valley, const wold_samples *at,
+                                      float *heights)
+{
+    float widths[WOLD_PADDED_BLOCK];
+    WOLD_KERNEL(wold_value_noise)(&valley->widths, at, widths);
+    raise_hills(valley, at, widths, heights);
+    if (valley->desc.river)
+        carve_river(valley, at, widths, heights);
+    for (size_t i = 0; i < at->count; i += WOLD_LANES)
+        v_store(heights + i, v_clamp(v_load(heights + i), 2, (float)valley->desc.height - 48));
+}

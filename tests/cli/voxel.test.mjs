@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { Box3 } from 'three';
+import { VOXLoader } from 'three/examples/jsm/loaders/VOXLoader.js';
+import { meshesOf } from './meshes.mjs';
+import { hashes, refused, scratch, wold, woldJson } from './support.mjs';
+import { validate } from './worlds.mjs';
+
+const readVox = (...steps) => new VOXLoader().parse(new Uint8Array(fs.readFileSync(path.join(...steps))).buffer);
+
+test('three.js puts the models of a .vox together', (t) => {
+  const cwd = scratch(t);
+  const { height } = woldJson(['voxel', '--size', 260, '-o', 'a.vox'], { cwd });
+  const { chunks, scene } = readVox(cwd, 'a.vox');
+  const box = new Box3().setFromObject(scene);
+  assert.deepEqual([chunks.length, box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z], [4, 260, height, 260]);
+});
+
+test('a .glb is valid, and its merged tops cover the ground once', async (t) => {
+  const cwd = scratch(t);
+  wold(['voxel', '--size', 40, '--refine', 2, '-o', 'a.glb'], { cwd });
+  await validate(cwd, 'a.glb');
+  const [{ positions: p, indices }] = await meshesOf(path.join(cwd, 'a.glb'));
+  let area = 0;
+  for (let i = 0; i < indices.length; i += 3) {
+    const [a, b, c] = [0, 1, 2].map((corner) => 3 * indices[i + corner]);
+    area += ((p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2])) / 2;
+  }
+  assert.ok(Math.abs(area - 16) < 1e-3, `${area} square metres`);
+});
+
+test('the valley is a base, whose window has its river and road, and which re-bakes as voxels', (t) => {
+  const cwd = scratch(t);
+  const project = (edits) => fs.writeFileSync(path.join(cwd, 'p.json'), JSON.stringify({
+    wold: 1, name: 'Valley', extent: 768, forest: false, source: { base: { kind: 'valley' }, edits }, roads: [{ points: [[-300, -250], [-50, -250]] }],
+  }));
+  project([]);
+  assert.equal(woldJson(['voxel', 'p.json', '--size', 128, '-o', 'a.vox'], { cwd }).voxelSize, 6);
+  const slots = new Set(readVox(cwd, 'a.vox').chunks[0].data.filter((_, i) => i % 4 === 3));
+  assert.ok(slots.has(10) && slots.has(11));
+  const bake = (output) => woldJson(['bake', 'p.json', '--ground', 'voxels', '--depth', 3, '--resolution', 17, '-o', output], { cwd });
+  assert.equal(bake('again').ground, 'voxels');
+  project([{ kind: 'sculpt', centre: [300, 300], radius: 20, amount: 4 }]);
+  assert.ok(bake('again').reused > 0);
+  bake('clean');
+  assert.deepEqual(hashes(path.join(cwd, 'again')), hashes(path.join(cwd, 'clean')));
+});
+
+test('a map is the same on any instruction set, and mistakes write nothing', (t) => {
+  const cwd = scratch(t);
+  wold(['voxel', '--size', 70, '--refine', 3, '-o', 'a.png'], { cwd });
+  wold(['voxel', '--size', 70, '--refine', 3, '-o', 'b.png', '--threads', 1], { cwd, env: { WOLD_SIMD: 'scalar' } });
+  refused(['voxel', '-o', 'c.obj'], /must end in \.vox, \.glb or \.png/, { cwd });
+  refused(['voxel', '-o', 'c.vox', '--refine', 64], /over the limit/, { cwd });
+  refused(['voxel', '-o', 'c.vox', '--span', 64], /give a project/, { cwd });
+  const same = hashes(cwd)['a.png'];
+  assert.deepEqual(hashes(cwd), { 'a.png': same, 'b.png': same });
+});
