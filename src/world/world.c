@@ -94,11 +94,9 @@ void wold_world_destroy(wold_world *world)
     if (!world)
         return;
     wold_world_free_props(world);
-    wold_height_destroy(world->ground);
     wold_world_free_roadworks(world);
     for (size_t i = 0; i < world->info.road_count; i++)
         wold_road_destroy(world->roads[i]);
-    wold_height_destroy(world->land);
     wold_world_free_water(world);
     wold_height_destroy(world->source);
     wold_arena_free(&world->arena);

@@ -14,11 +14,9 @@ struct wold_world {
 
     wold_height *source; /* as the project gives it */
     struct wold_water *water;
-    wold_height *land;    /* source and river beds; NULL while there are none */
     wold_road **roads;    /* in the arena */
     const char **credits; /* for the roads' files: in the arena, one for each road, or NULL */
     struct wold_roadworks *roadworks;
-    wold_height *ground;             /* land and earthworks; NULL without roads */
     struct wold_props *props;        /* in the arena; NULL without any */
     struct wold_forest_plan *forest; /* in the arena */
     double tree_line, snow_line;     /* heights in the world */
@@ -27,7 +25,7 @@ struct wold_world {
 /* Each step is given its keys' values, which may be NULL, and names error keys from the top of the
  * project. The *_free functions must cope with a step that failed or never ran. */
 
-/* Sets water and, if it cuts beds, land and info.land. */
+/* Sets water and, if it cuts beds, info.land. */
 wold_status wold_world_solve_water(wold_world *world, const json_t *springs, const json_t *rivers,
                                    wold_error *err);
 void wold_world_free_water(wold_world *world);
@@ -36,7 +34,7 @@ void wold_world_free_water(wold_world *world);
 wold_status wold_world_solve_roads(wold_world *world, const json_t *roads, bool check_only,
                                    wold_error *err);
 
-/* For a world with roads: sets roadworks, ground and info.ground. */
+/* For a world with roads: sets roadworks and info.ground. */
 wold_status wold_world_build_roadworks(wold_world *world, wold_error *err);
 void wold_world_free_roadworks(wold_world *world);
 
