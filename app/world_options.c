@@ -13,6 +13,8 @@ static const option options[] = {
     {"preset", "NAME", "a named landscape; `wold presets` lists them"},
     {"relief", "K", "multiplies the ground's heights"},
     {"water-level", "M", "height of the sea and of lowland lakes (0)"},
+    {"catchment", "KM2",
+     "a river wherever this much land drains, such as 0.25; and real ground's lakes"},
     {"tree-spacing", "M", "distance between tree candidates (2.6)"},
     {0},
 };
@@ -44,6 +46,7 @@ static wold_status apply(invocation *call, wold_project *project, bool from_file
     if (option_given(call, "seed"))
         TRY(wold_project_set_number(project, "seed", (double)seed, err));
     TRY(option_to_project(call, "water-level", -1e5, 1e5, project, "waterLevel", err));
+    TRY(option_to_project(call, "catchment", 0.001, 1e5, project, "rivers.catchmentKm2", err));
     /* A spacing brings back a forest that the project turned off. */
     if (option_given(call, "tree-spacing") &&
         wold_project_set_json(project, "forest.spacing", "1", NULL) == WOLD_INVALID)

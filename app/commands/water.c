@@ -7,7 +7,6 @@
 
 static const option options[] = {
     {"output", "FILE", "the GeoJSON file to write"},
-    {"catchment", "KM2", "start a river wherever this much land drains, as rivers.catchmentKm2"},
     {0},
 };
 
@@ -42,24 +41,13 @@ static wold_status save(invocation *call, const wold_water *water, const char *o
     return WOLD_OK;
 }
 
-static wold_status compile(invocation *call, wold_project *project, wold_world **world,
-                           wold_error *err)
-{
-    TRY(option_to_project(call, "catchment", 0.001, 1e5, project, "rivers.catchmentKm2", err));
-    return compile_project(call, project, false, world, err);
-}
-
 static wold_status run(invocation *call, wold_error *err)
 {
     const char *output;
     TRY(option_required(call, "output", &output, err));
-    wold_project *project;
-    TRY(open_project(call, call->operand, &project, err));
-    wold_world *world = NULL;
-    wold_status status = compile(call, project, &world, err);
-    wold_project_destroy(project);
-    if (status == WOLD_OK)
-        status = save(call, wold_world_water(world), output, err);
+    wold_world *world;
+    TRY(open_world(call, false, &world, err));
+    const wold_status status = save(call, wold_world_water(world), output, err);
     wold_world_destroy(world);
     return status;
 }
