@@ -32,7 +32,7 @@ export async function serve(args, env = {}) {
 }
 
 /** $CHROMIUM, or else the one on PATH, drawing in software so that no GPU is needed. */
-export async function launchChromium() {
+export async function launchChromium(moreArgs = []) {
   const onPath = (process.env.PATH ?? '')
     .split(path.delimiter)
     .map((folder) => path.join(folder, 'chromium'));
@@ -47,6 +47,7 @@ export async function launchChromium() {
       '--disable-gpu-watchdog',
       '--disable-quic',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ...moreArgs,
     ],
   });
 }

@@ -1,6 +1,10 @@
 // Works the editor as a person does: by pointer and keys, waiting for what the page shows.
 import assert from 'node:assert/strict';
-import { openViewer } from '../../scripts/browser.mjs';
+import { launchChromium, openViewer } from '../../scripts/browser.mjs';
+
+/** Panels and 2D canvases are many times quicker on the CPU than on an emulated GPU. */
+export const launch = () =>
+  launchChromium(['--disable-gpu-compositing', '--disable-accelerated-2d-canvas']);
 
 export class Designer {
   /** `flags` is added to the address: `flat` collapses the 3D view, and `still` stops it drawing. */

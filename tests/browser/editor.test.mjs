@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
-import { launchChromium, serve } from '../../scripts/browser.mjs';
-import { hashes, readJson, scratch, wold } from '../cli/support.mjs';
-import { assertNear, Designer } from './editor-support.mjs';
+import { build } from 'vite';
+import { serve } from '../../scripts/browser.mjs';
+import { hashes, readJson, ROOT, scratch, wold } from '../cli/support.mjs';
+import { assertNear, Designer, launch } from './editor-support.mjs';
 
 const CORNERS = [
   [-300, 300],
@@ -16,7 +17,7 @@ const CORNERS = [
 const SMALL = { wold: 1, extent: 1024, source: { base: { kind: 'preset', name: 'hills' } } };
 
 let browser;
-before(async () => (browser = await launchChromium()));
+before(async () => (browser = await launch()));
 after(() => browser?.close());
 
 /** Starts `wold edit` on a file, and opens its page. */
@@ -102,5 +103,176 @@ test("a designer's job, from a new project to the autopilot's lap", async (t) =>
   assert.deepEqual([progress.laps, progress.resets], [1, 0]);
   await user.press('Escape');
   await page.getByRole('button', { name: 'Drive' }).waitFor();
+  assert.deepEqual(user.problems, []);
+});
+
+test('a road is reshaped, shown while it is dragged, and left alone by Escape', async (t) => {
+  const name = '<img src=x onerror=alert(1)>';
+  const roads = [{ name, points: CORNERS, closed: true }];
+  const { user, page } = await edit(t, writeProject(t, { roads }));
+  const points = async (road = 0) => (await user.project()).roads[road].points;
+  await user.sees(`${name}: `);
+  assert.equal(await page.locator('img').count(), 0);
+
+  const caption = page.getByLabel('Profile').locator('p');
+  const before = await caption.textContent();
+  await user.hold([CORNERS[1], [470, 470]]);
+  await caption.filter({ hasNotText: before }).waitFor();
+  await user.press('Escape');
+  await page.mouse.up();
+  await user.settle();
+  assert.equal(await caption.textContent(), before);
+  assert.equal((await user.state()).unsaved, false);
+
+  await user.drag([
+    [0, -100],
+    [0, -220],
+  ]);
+  assertNear((await points())[3], [0, -220]);
+  await user.press('Delete');
+  assert.deepEqual(await points(), CORNERS);
+  await user.type('Grade limit', '6');
+  assert.equal((await user.project()).roads[0].maximumGrade, 0.06);
+
+  await user.button('New road');
+  await user.click([-400, -400]);
+  await user.click([-200, -400]);
+  await page.keyboard.down('Shift');
+  await user.click([100, -350]);
+  await page.keyboard.up('Shift');
+  assert.ok((await points(1)).length > 2);
+  assert.deepEqual(user.problems, []);
+});
+
+test('props, forest, measuring, the list of edits, dropped files, and editing in 3D', async (t) => {
+  const { user, page } = await edit(t, writeProject(t), '&still');
+  await user.press('p');
+  await user.click([0, 0]);
+  const prop = async () => (await user.project()).props[0];
+  const ring = await page.evaluate(async () => 62 * (await window.editor).map.metresPerPixel());
+  const corner = 1.3 * ring * Math.SQRT1_2;
+  const dragFromProp = async (...offsets) => {
+    const { at } = await prop();
+    await user.drag(offsets.map(([x, z]) => [at[0] + x, at[1] + z]));
+  };
+  await dragFromProp([-corner, corner], [-2 * corner, 2 * corner]);
+  await dragFromProp([ring, 0], [0, -ring]);
+  await dragFromProp([0.62 * ring, 0], [0.62 * ring + 100, 80]);
+  const { at, yaw, scale } = await prop();
+  assertNear(at, [100, 0], 6);
+  assert.ok(Math.abs(yaw - 90) <= 2 && Math.abs(scale - 2) < 0.1, `${yaw}, ${scale}`);
+
+  await user.press('f');
+  await user.button('Clear');
+  await user.click([200, 200]);
+  assert.equal((await user.project()).forest.patches[0].mode, 'clear');
+
+  await user.press('m');
+  await user.click([-400, 0]);
+  await user.click([400, 0]);
+  await page.getByText(/^On the map(79\d|80\d) m$/).waitFor();
+
+  await user.press('s');
+  await user.click([-100, 150], 'scene');
+  await user.button('Smooth');
+  await user.click([100, 150]);
+  const edits = async () => (await user.project()).source.edits;
+  const [hill] = await edits();
+  assertNear(hill.centre ?? hill.points[0], [-100, 150], 15);
+  const stack = page.getByLabel('Land edits');
+  const row = stack.getByRole('listitem').filter({ hasText: 'Raise' });
+  const use = async (control) => {
+    await control.click();
+    await user.settle();
+  };
+  await use(row.getByLabel('Apply later'));
+  await use(row.getByLabel('Applied'));
+  await use(row.getByText('Raise'));
+  await user.type('Height', '33');
+  assert.deepEqual((await edits())[1], { ...hill, amount: 33, enabled: false });
+  await use(row.getByLabel('Delete'));
+  assert.equal((await edits()).length, 1);
+
+  const drop = async (name, text) => {
+    const dataTransfer = await page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+  };
+  await drop('lane.csv', 'x,z\n-300,-300\n0,-350\n300,-300\n');
+  await user.sees('Imported lane.csv');
+  assert.equal((await user.project()).roads.length, 1);
+  assert.deepEqual(user.problems, []);
+  await drop('notes.docx', 'not a route');
+  await page.getByRole('alert').getByText('notes.docx').waitFor();
+});
+
+test('a second tab, a changed file, a failed bake and a lost server are each told', async (t) => {
+  const file = writeProject(t);
+  const { user, page, server } = await edit(t, file);
+  await user.press('w');
+  await user.click([100, 100]);
+
+  const other = await Designer.open(browser, server.url);
+  await other.press('w');
+  await other.click([-100, 100]);
+  await other.page.close();
+  await user.sees('Another tab has changed');
+  assert.equal((await user.project()).springs.length, 2);
+
+  const theirs = JSON.stringify({ ...SMALL, name: 'Changed by hand' });
+  fs.writeFileSync(file, theirs);
+  await page.keyboard.press('Control+s');
+  await user.button('Cancel');
+  await user.sees('has changed my.json on disk');
+  assert.equal(fs.readFileSync(file, 'utf8'), theirs);
+  await page.getByRole('button', { name: 'Keep mine' }).click();
+  await user.button('Overwrite it');
+  assert.equal(readJson(file).springs.length, 2);
+
+  await page.evaluate(async () =>
+    (await window.editor).store.set('roads', [{ file: 'missing.gpx' }]),
+  );
+  await user.sees(/cannot be built like this: .*no such file/);
+  await user.press('Control+z');
+
+  await user.click([0, -200]);
+  await server.stop();
+  await user.sees('wold edit has stopped');
+  const next = await edit(t, file);
+  await next.user.sees('Unsaved work from last time');
+  assert.equal((await next.user.project()).springs.length, 3);
+});
+
+test('the example adds a tool in under 100 lines', async (t) => {
+  const entry = path.join(ROOT, 'web/examples/pad-tool.ts');
+  assert.ok(fs.readFileSync(entry, 'utf8').split('\n').length < 100);
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: 'silent',
+    build: { write: false, lib: { entry, formats: ['es'] } },
+  });
+  const { user, page } = await edit(t, writeProject(t));
+  await page.route('**/pad-tool.js', (route) =>
+    route.fulfill({ contentType: 'text/javascript', body: output[0].code }),
+  );
+  await page.evaluate(async () => {
+    const [editor, { padTool }] = await Promise.all([window.editor, import('/pad-tool.js')]);
+    editor.addTool(padTool(editor));
+  });
+  await user.press('b');
+  await user.type('Blend', '35');
+  await user.drag([
+    [-100, 0],
+    [200, 100],
+  ]);
+  const [pad] = (await user.project()).source.edits;
+  assert.deepEqual([pad.kind, pad.blend], ['flatten', 35]);
+  assertNear(pad.size, [300, 100], 6);
   assert.deepEqual(user.problems, []);
 });

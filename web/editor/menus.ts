@@ -12,7 +12,7 @@ const POINTER = [
   ['Slide the view', 'Right-drag'],
   ['Turn the 3D view', 'Middle-drag'],
   ['Zoom', 'Wheel'],
-  ['Import elevation or a route', 'Drop the file'],
+  ['Import a file', 'Drop it here'],
 ] as const;
 const DRIVING = [
   ['Steer, accelerate, brake', 'W A S D'],
