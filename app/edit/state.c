@@ -94,8 +94,8 @@ static void write_status(FILE *out, editor *e)
     write_json(out, ",\"problem\":",
                e->problem.status == WOLD_OK
                    ? json_null()
-                   : json_pack("{s:o,s:o}", "message", text_value(e->problem.message), "key",
-                               text_value(e->problem.key)));
+                   : json_pack("{s:o,s:o,s:o}", "message", text_value(e->problem.message), "key",
+                               text_value(e->problem.key), "file", text_value(e->problem.file)));
     fprintf(out, ",\"roads\":[%s]", e->newest ? e->newest->roads : "");
 }
 

@@ -91,7 +91,7 @@ export interface State {
   redo: string | null;
   project: Project;
   extent: number;
-  problem: { message: string } | null;
+  problem: { file: string; key: string; message: string } | null;
   warnings: string[];
   roads: Road[];
 }

@@ -61,7 +61,7 @@ function showNotices(editor: Editor, dismissed: Set<string>): void {
     'problem',
     !!problem && {
       tone: 'error',
-      text: `The world cannot be built like this: ${problem.message}`,
+      text: `The world cannot be built like this: ${[problem.file, problem.key, problem.message].filter(Boolean).join(': ')}`,
       actions: undo ? [undoIt] : [],
     },
   );

@@ -138,7 +138,7 @@ export class PropsTool implements Tool {
       {
         kind: 'actions',
         actions: [
-          { label: 'Show in 3D', run: look, disabled: this.editor.scene.element.hidden },
+          { label: 'Show in 3D', run: look, disabled: !!this.editor.scene.element.hidden },
           { label: 'Delete', run: () => this.remove() },
         ],
       },
