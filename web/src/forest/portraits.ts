@@ -82,6 +82,8 @@ export function drawPortraits(
     );
     return target.texture;
   });
+  // The forest draws its own views of these, so nothing else would free them.
+  for (const { geometry } of species.flatMap(({ parts }) => parts)) geometry.dispose();
   renderer.autoClear = true;
   renderer.setRenderTarget(null);
   return { colours, normals };
