@@ -4,6 +4,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness import Row
@@ -23,9 +24,13 @@ def duration(seconds: float | None) -> str:
 
 
 def cells(row: Row) -> list[str]:
-    ratio = f"{row.peer_seconds / row.seconds:.1f}x" if row.seconds and row.peer_seconds else ""
+    ratio = f"{row.peer_seconds / row.seconds:.3g}x" if row.seconds and row.peer_seconds else ""
     memory = f"{row.peak_mb:.0f} MB" if row.peak_mb else ""
     return [row.job, duration(row.seconds), row.peer, duration(row.peer_seconds), ratio, row.target, memory, row.note]
+
+
+def rows_of(name: str) -> list[list[str]]:
+    return [cells(row) for row in importlib.import_module(name).measure()]
 
 
 def processor() -> str:
@@ -41,7 +46,9 @@ def main() -> None:
     table = [["Job", "Wold", "Against", "Its time", "Ratio", "Target", "Memory", "Note"], ["---"] * 8]
     for name in names:
         print(f"running {name}", file=sys.stderr)
-        table += [cells(row) for row in importlib.import_module(name).measure()]
+        # A child's peak memory starts from its parent's, so no benchmark may swell this process.
+        with ProcessPoolExecutor(1) as pool:
+            table += pool.submit(rows_of, name).result()
     print(f"\n{processor()}, {len(os.sched_getaffinity(0))} cores\n")
     for line in table:
         print("| " + " | ".join(line) + " |")
