@@ -5,13 +5,18 @@ size_t wold_band_count(const wold_grid *grid)
     return (grid->rows + WOLD_BAND_ROWS - 1) / WOLD_BAND_ROWS;
 }
 
-wold_grid wold_band_of(const wold_grid *grid, size_t index)
+wold_grid wold_band_of_rows(const wold_grid *grid, size_t index, uint32_t rows)
 {
     wold_grid band = *grid;
-    const uint32_t first = (uint32_t)index * WOLD_BAND_ROWS;
+    const uint32_t first = (uint32_t)index * rows;
     band.first_row += first;
-    band.rows = grid->rows - first < WOLD_BAND_ROWS ? grid->rows - first : WOLD_BAND_ROWS;
+    band.rows = grid->rows - first < rows ? grid->rows - first : rows;
     return band;
+}
+
+wold_grid wold_band_of(const wold_grid *grid, size_t index)
+{
+    return wold_band_of_rows(grid, index, WOLD_BAND_ROWS);
 }
 
 wold_status wold_write_bands(wold_output *output, const char *name, const wold_image *shape,

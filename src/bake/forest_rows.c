@@ -12,6 +12,9 @@
 #define CLOSURE_FILE WOLD_PRIVATE_FOLDER "/canopy"
 #define CANOPY_SPACING 4.0 /* metres, in worlds small enough */
 #define CANOPY_MAX_CELLS 2048
+/* Metres. A changed band has all the trees under it planted, so it is no deeper in a large world.
+ */
+#define CANOPY_BAND 192.0
 
 wold_status wold_forest_plant_row(wold_forest *forest, size_t row, wold_error *err)
 {
@@ -72,6 +75,7 @@ typedef struct summarising {
     const wold_output *output;
     wold_piece *pieces;
     wold_grid canopy;
+    uint32_t band_rows;
 } summarising;
 
 /* A summary is each block's count of trees, then of sparse trees, and then the sparse trees. */
@@ -171,7 +175,7 @@ static wold_status find_closure(const summarising *s, const wold_grid *band, wol
 static wold_status close_band(void *work, size_t index, wold_error *err)
 {
     const summarising *s = work;
-    const wold_grid band = wold_band_of(&s->canopy, index);
+    const wold_grid band = wold_band_of_rows(&s->canopy, index, s->band_rows);
     uint8_t *steps = wold_alloc(s->forest->scene->ctx, band.columns, band.rows);
     float *closure = s->forest->closure + band.first_row * band.columns;
     const wold_status status = steps
@@ -213,9 +217,11 @@ wold_status wold_forest_survey_rows(wold_forest *forest, wold_output *output, wo
     if (!forest->rows || !forest->sparse.rows || !forest->closure || !forest->light)
         return wold_no_memory(err);
 
-    const summarising s = {forest, output, NULL, wold_world_grid(extent, side)};
+    summarising s = {forest, output, NULL, wold_world_grid(extent, side)};
+    s.band_rows = (uint32_t)wold_clamp(round(CANOPY_BAND / s.canopy.spacing), 8, WOLD_BAND_ROWS);
     WOLD_TRY(make_pieces(s, rows, summarise_row, SUMMARY_FILE, output, err));
-    WOLD_TRY(make_pieces(s, wold_band_count(&s.canopy), close_band, CLOSURE_FILE, output, err));
+    WOLD_TRY(make_pieces(s, (side + s.band_rows - 1) / s.band_rows, close_band, CLOSURE_FILE,
+                         output, err));
     scene->closure = (wold_patch){s.canopy, forest->closure};
     scene->light = (wold_patch){s.canopy, forest->light};
     return wold_closure_light(scene->ctx, &scene->closure, forest->light, err);

@@ -17,13 +17,14 @@ wold_status wold_path_join(wold_path *out, const char *folder, const char *name,
     const char *slash = length && folder[length - 1] != '/' ? "/" : "";
     /* Put together apart, because either argument may be out's own text. */
     char joined[WOLD_PATH_SIZE];
-    const int size = snprintf(joined, sizeof joined, "%s%s%s", folder, slash, name);
-    if (size < 0 || size >= WOLD_PATH_SIZE) {
+    const size_t size = length + strlen(slash) + strlen(name);
+    if (size >= WOLD_PATH_SIZE) {
         out->text[0] = '\0';
         wold_fail(err, WOLD_TOO_LARGE, "a path is over the limit of %d bytes", WOLD_PATH_SIZE - 1);
         return WOLD_TOO_LARGE;
     }
-    memcpy(out->text, joined, (size_t)size + 1);
+    stpcpy(stpcpy(stpcpy(joined, folder), slash), name);
+    memcpy(out->text, joined, size + 1);
     return WOLD_OK;
 }
 

@@ -345,6 +345,8 @@ static wold_status write_manifest(const wold_staging *s, const char *root, bool 
 static wold_status refuse_overwrite(wold_staging *s, const char *name, const char *path,
                                     const struct stat *info, wold_error *err)
 {
+    if (S_ISREG(info->st_mode) && lists(&s->earlier, name) && lists(&s->fresh, name))
+        return WOLD_OK;
     bool in_the_way =
         lists(&s->fresh, name) && (S_ISDIR(info->st_mode) || !lists(&s->earlier, name));
     /* A file or a link where the bake has a folder. */
@@ -414,6 +416,11 @@ static bool exchange(wold_staging *s)
     if (!s->exchangeable || walk(s, s->folder.text, "", link_into_stage, NULL) != WOLD_OK ||
         renameat2(AT_FDCWD, s->stage.text, AT_FDCWD, s->folder.text, RENAME_EXCHANGE) != 0)
         return false;
+    /* Most of the old folder goes by name, which is quicker than finding it there. The lock's
+     * descriptor still points at that folder. */
+    for (size_t i = 0; i < s->earlier.count; i++)
+        if (!strchr(s->earlier.items[i], '/'))
+            unlinkat(s->folder_lock, s->earlier.items[i], 0);
     /* Again, for a file that someone saved in between. */
     walk(s, s->stage.text, "", link_into_folder, NULL);
     return true;
