@@ -27,7 +27,7 @@ test('bad input is named, and leaves the earlier world whole', (t) => {
     [['--extent', '4km'], /not a number/],
     [['--extent', 100_000, '--route', 'none'], /too large for a field.*--ground tiles/],
     [['--depth', 30], /--depth: 30 is above/],
-    [['--ground', 'voxel'], /use field or tiles/],
+    [['--ground', 'voxel'], /use field, tiles or voxels/],
     [['--georeference'], /only real ground/],
     [['--seed'], /needs a value/],
     [['--speed', 3], /unknown option --speed/],
