@@ -9,12 +9,6 @@ static void add_file(wold_buffer *json, const char *key, const char *name, const
     wold_buffer_printf(json, ",\"%s\":\"%s\"", key, wold_forest_file_name(name, part).name);
 }
 
-static void add_number(wold_buffer *json, const char *key, double value)
-{
-    wold_buffer_printf(json, ",\"%s\":", key);
-    wold_buffer_add_fixed(json, value, 7);
-}
-
 static void add_cover(wold_buffer *json)
 {
     wold_buffer_add_text(json, "{\"on\":[\"grass\",\"forest_floor\"],\"species\":[");
@@ -22,11 +16,11 @@ static void add_cover(wold_buffer *json)
         const wold_cover *cover = &wold_covers[i];
         wold_buffer_printf(json, "%s{\"name\":\"%s\"", i ? "," : "", cover->name);
         add_file(json, "card", cover->name, "cover.png");
-        add_number(json, "density", cover->density);
-        add_number(json, "height", cover->height);
-        add_number(json, "cardWidth", cover->card_width);
-        add_number(json, "patchiness", cover->patchiness);
-        add_number(json, "patchMetres", cover->patch_metres);
+        wold_json_write_member(json, "density", cover->density, 7);
+        wold_json_write_member(json, "height", cover->height, 7);
+        wold_json_write_member(json, "cardWidth", cover->card_width, 7);
+        wold_json_write_member(json, "patchiness", cover->patchiness, 7);
+        wold_json_write_member(json, "patchMetres", cover->patch_metres, 7);
         wold_buffer_add_text(json, ",\"canopy\":");
         wold_json_write_numbers(json, cover->canopy, 2, 3);
         wold_buffer_add_text(json, "}");
@@ -46,9 +40,9 @@ static void add_vegetation(const wold_forest *forest, wold_buffer *json)
         add_file(json, "solidTexture", name, "bark.png");
         add_file(json, "foliageTexture", name, "foliage.png");
         add_file(json, "impostor", name, "impostor.png");
-        add_number(json, "cardWidth", species->art.width);
+        wold_json_write_member(json, "cardWidth", species->art.width, 7);
         add_file(json, "crown", name, "crown.png");
-        add_number(json, "crownHeight", species->art.crown_height);
+        wold_json_write_member(json, "crownHeight", species->art.crown_height, 7);
         wold_buffer_add_text(json, "}");
     }
     wold_buffer_add_text(json, "],\"cover\":");

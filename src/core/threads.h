@@ -1,4 +1,4 @@
-/* Locks, the core count and the clock. */
+/* Locks and the core count. */
 #ifndef WOLD_CORE_THREADS_H
 #define WOLD_CORE_THREADS_H
 
@@ -13,7 +13,5 @@ void wold_lock_release(wold_lock *lock);
 
 /* Cores that this process may run on. */
 size_t wold_core_count(void);
-/* Seconds on a clock that never steps; for timings, never for output files. */
-double wold_seconds(void);
 
 #endif
